@@ -1,0 +1,37 @@
+#ifndef INKPASS_GRAIN
+#define INKPASS_GRAIN
+
+#include "noise.glsl"
+#include "pattern.glsl"
+
+// Paper fibre for a screen of pitch `cell`: two channels within half of `amount` of 0.
+// It is finer than the dots, so it fades out before they do.
+vec2 paper_fibre(Pattern pattern, float cell, float amount) {
+    float size = max(0.27 * cell, 1.37);
+    float strength = amount * (1.0 - smoothstep(0.12, 0.4, pattern.footprint / cell));
+    return amount > 0.0 ? strength * value_noise(pattern.position / size) : vec2(0.0);
+}
+
+// Frays dot edges by nudging the plane. That moves ink about and adds none, so tone is kept.
+Pattern ragged(Pattern pattern, vec2 fibre, float cell) {
+    return Pattern(pattern.position + 0.42 * cell * fibre, pattern.footprint);
+}
+
+// Texture in ink and paper. Each channel swings only within the room it has, so its mean is kept.
+vec3 mottled(vec3 color, vec2 fibre) {
+    return color + (0.9 * (fibre.x - fibre.y)) * color * (1.0 - color);
+}
+
+// Coverage of irregular specks about `size` pixels across, on about `amount` of the area. Each `seed` gives other specks.
+float speckle(Pattern pattern, float size, float amount, float seed) {
+    // Turned, so that the noise's lattice does not line up with the pixels.
+    vec2 position = mat2(0.8, 0.6, -0.6, 0.8) * pattern.position / size;
+    // Interpolated noise crowds around its mean; the curve spreads it nearly evenly over 0 to 1.
+    float threshold = smoothstep(-0.42, 0.42, value_noise(position + 97.0 * seed).x);
+    float footprint = pattern.footprint / size;
+    float ramp = max(min(0.7 * footprint, 2.0 * min(amount, 1.0 - amount)), 1e-5);
+    float specks = clamp(0.5 + (amount - mix(1e-4, 1.0 - 1e-4, threshold)) / ramp, 0.0, 1.0);
+    return mix(specks, amount, smoothstep(0.9, 1.8, footprint));
+}
+
+#endif

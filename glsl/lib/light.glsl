@@ -1,0 +1,52 @@
+#ifndef INKPASS_LIGHT
+#define INKPASS_LIGHT
+
+#include "aastep.glsl"
+#include "surface.glsl"
+
+// Linear colour under ambient plus diffuse light. Full light leaves the colour as it is, and so does a picture.
+vec3 diffuse_color(Surface surface, float ambient) {
+    float direct = clamp(surface.facing, 0.0, 1.0) * surface.sunlit;
+    // Bowing Lambert's cosine keeps the lit side open, where a screen would fill it with dots.
+    float level = mix(ambient, 1.0, direct * (2.0 - direct));
+    return surface.color * mix(1.0, level, surface.needs_light);
+}
+
+// The colour for styles that draw shade themselves. On a picture, part of the shade is taken out first,
+// or it would be drawn twice.
+vec3 flat_color(Surface surface) {
+    float lift = 1.0 / mix(0.4, 1.0, max_channel(surface.color));
+    return surface.color * mix(mix(lift, 1.0, max(surface.facing, 0.0)), 1.0, surface.needs_light);
+}
+
+// N.L, lowered to `ceiling` inside cast shadows so that they are drawn like the side that faces away.
+float shadowed_facing(Surface surface, float ceiling) {
+    // Where light grazes a mesh, its own shadow follows the facets. Easing into the shade first hides that.
+    float reached = surface.sunlit * mix(1.0, smoothstep(0.0, 0.3, surface.facing), surface.needs_light);
+    return mix(min(surface.facing, ceiling), surface.facing, reached);
+}
+
+// Light in `bands` flat levels from 0 to 1. The first edge spans `cutoff` in N.L; the rest share what lies above it.
+float banded_light(float facing, vec2 cutoff, int bands) {
+    float edges = float(bands - 1);
+    float spacing = (1.0 - 0.5 * (cutoff.x + cutoff.y)) / edges;
+    float level = 0.0;
+    for (int edge = 0; edge < bands - 1; edge++) {
+        level += aaramp(cutoff + spacing * float(edge), facing);
+    }
+    return level / edges;
+}
+
+// 1 where the surface turns away from the eye, falling to 0 where it faces it, faster for a higher power.
+float fresnel_rim(Surface surface, float power) {
+    return pow(clamp(1.0 - dot(surface.normal, surface.view), 1e-4, 1.0), power);
+}
+
+// A hard-edged highlight, 0 or 1. `size` is the sine of its angular radius.
+float stepped_highlight(Surface surface, float size) {
+    vec3 halfway = surface.light + surface.view;
+    float alignment = dot(surface.normal, halfway) * inversesqrt(max(dot(halfway, halfway), 1e-8));
+    return aastep(sqrt(1.0 - size * size), alignment) * step(1e-4, size);
+}
+
+#endif

@@ -1,0 +1,21 @@
+#ifndef INKPASS_NOISE
+#define INKPASS_NOISE
+
+// Two independent channels of smooth noise, each -0.5 to 0.5 with mean 0, with features one unit across.
+// The hash is all integer, so every GPU and shading language gives the same values.
+vec2 value_noise(vec2 position) {
+    vec2 corner = floor(position);
+    vec2 along = position - corner;
+    uvec2 strides = uvec2(0x9E3779B1u, 0x85EBCA77u);
+    uvec2 near = uvec2(ivec2(corner)) * strides;
+    uvec2 far = near + strides;
+    uvec4 hash = uvec4(near.x, far.x, near.x, far.x) ^ uvec4(near.y, near.y, far.y, far.y);
+    hash = (hash ^ (hash >> 15u)) * 0x2C1B3C6Du;
+
+    vec4 weights = vec4(1.0 - along.x, along.x, 1.0 - along.x, along.x) * vec4(1.0 - along.yy, along.yy);
+    vec4 first = vec4(ivec4(hash >> 24u));
+    vec4 second = vec4(ivec4((hash >> 16u) & 255u));
+    return vec2(dot(weights, first), dot(weights, second)) / 255.0 - 0.5;
+}
+
+#endif

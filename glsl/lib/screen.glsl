@@ -1,0 +1,81 @@
+#ifndef INKPASS_SCREEN
+#define INKPASS_SCREEN
+
+#include "pattern.glsl"
+
+const int SHAPE_ROUND = 0;
+const int SHAPE_ELLIPSE = 1;
+const int SHAPE_SQUARE = 2;
+const int SHAPE_DIAMOND = 3;
+const int SHAPE_LINE = 4;
+
+// The share of a unit cell inside a centred circle, given its squared radius (0 to 0.5).
+// Past a radius of 1/2, four segments lie outside the cell; the polynomial is a fit to their area.
+float round_dot_area(float radius_squared) {
+    float q = max(4.0 * radius_squared - 1.0, 0.0);
+    return 3.14159265 * radius_squared - q * sqrt(q) * (0.6639 + q * (-0.1169 + q * 0.0238));
+}
+
+// The area of a circle that lies outside a centred band of half-width `reach`.
+float area_outside_band(float radius_squared, float reach) {
+    float half_chord = sqrt(max(radius_squared - reach * reach, 0.0));
+    return 2.0 * (radius_squared * atan(half_chord / reach) - reach * half_chord);
+}
+
+// The tone at which ink reaches `offset` from a cell's centre: the area of the dot whose rim passes through it.
+// Such thresholds are spread evenly over 0 to 1, which is what makes the screen exact.
+float dot_threshold(vec2 offset, int shape) {
+    vec2 away = abs(offset);
+    if (shape == SHAPE_ELLIPSE) {
+        // Stretched until the ellipse is a circle, the cell is a rectangle.
+        const float stretch = 1.4;
+        float radius_squared = away.x * away.x + away.y * away.y * (stretch * stretch);
+        float outside = area_outside_band(radius_squared, 0.5) + area_outside_band(radius_squared, 0.5 * stretch);
+        return (3.14159265 * radius_squared - outside) / stretch;
+    }
+    if (shape == SHAPE_SQUARE) {
+        float side = 2.0 * max(away.x, away.y);
+        return side * side;
+    }
+    if (shape == SHAPE_DIAMOND) {
+        float reach = away.x + away.y;
+        return reach < 0.5 ? 2.0 * reach * reach : 1.0 - 2.0 * (1.0 - reach) * (1.0 - reach);
+    }
+    return shape == SHAPE_LINE ? 2.0 * away.y : round_dot_area(dot(offset, offset));
+}
+
+// The length of a dot's rim at `tone`, in cells: how fast the threshold climbs there.
+float dot_perimeter(float tone, int shape) {
+    if (shape == SHAPE_LINE) {
+        return 2.0;
+    }
+    return 3.8 * sqrt(shape == SHAPE_SQUARE ? tone : min(tone, 1.5 - 1.5 * tone));
+}
+
+// Ink coverage, 0 to 1, whose mean is `tone`. `cells` is the position and `footprint` a pixel's width, both in cells.
+// `softness`, also in cells, blurs the rim further.
+float screen_cells(vec2 cells, float footprint, float tone, int shape, float softness) {
+    float threshold = dot_threshold(fract(cells) - 0.5, shape);
+    // A ramp centred on the tone keeps the mean as long as it stays within 0 to 1.
+    float ramp = min(dot_perimeter(tone, shape) * (1.6 * footprint + softness), 2.0 * min(tone, 1.0 - tone));
+    // The slight stretch of the tone keeps 0 and 1 clean where a threshold rounds to an end of its range.
+    float rise = clamp(0.5 + (tone * 1.0004 - 0.0002 - threshold) / (ramp + 1e-6), 0.0, 1.0);
+    float dots = rise * rise * (3.0 - 2.0 * rise);
+    // Dots that near the size of a pixel would only beat against the pixel grid.
+    float fade = smoothstep(0.3, 0.62, footprint);
+    return fade > 0.0 ? mix(dots, tone, fade) : dots;
+}
+
+// A position in cells, on a grid of pitch `cell` that is turned `angle` degrees anticlockwise as seen.
+vec2 grid_position(vec2 position, float cell, float angle) {
+    vec2 axis = vec2(cos(radians(angle)), -sin(radians(angle))) / cell;
+    return vec2(dot(position, axis), dot(position, vec2(-axis.y, axis.x)));
+}
+
+// Ink coverage, 0 to 1, of a halftone screen whose mean is `tone`. `cell` is in pixels, `angle` in degrees.
+float screen(Pattern pattern, float cell, float angle, float tone, int shape, float softness) {
+    vec2 cells = grid_position(pattern.position, cell, angle);
+    return screen_cells(cells, pattern.footprint / cell, clamp(tone, 0.0, 1.0), shape, softness);
+}
+
+#endif

@@ -1,0 +1,146 @@
+#version 450
+// Turns a fragment into a Surface and hands it to the style.
+#include "aastep.glsl"
+#include "bilinear.glsl"
+#include "footprint.glsl"
+#include "interface.glsl"
+#include "normal_map.glsl"
+#include "surface.glsl"
+#define VARYING in
+#include "varyings.glsl"
+#include "inkpass:params"
+
+layout(set = 0, binding = 1) uniform sampler2DShadow shadow_map;
+layout(set = 1, binding = 0) uniform sampler2D base_texture;
+layout(set = 1, binding = 1) uniform sampler2D normal_texture;
+layout(set = 1, binding = 2) uniform sampler2D emission_texture;
+layout(set = 2, binding = 0) uniform sampler2D table_texture;
+
+layout(location = 0) out vec4 target;
+
+vec3 style(Surface surface, Params params);
+
+vec4 base_texel(vec2 uv) {
+    if (!HAS_TEXTURE) {
+        return vec4(1.0);
+    }
+    vec4 filtered = texture(base_texture, uv);
+    vec2 size = vec2(textureSize(base_texture, 0));
+    if (!MAGNIFIED || footprint_of(uv * size) > 0.5) {
+        return filtered;
+    }
+    // Taps at texel centres, unlike texelFetch, follow the sampler's wrap mode.
+    vec2 corner = floor(uv * size - 0.5) + 0.5;
+    vec4 taps = vec4(corner, corner + 1.0) / size.xyxy;
+    mat2x4 low = mat2x4(textureLod(base_texture, taps.xy, 0.0), textureLod(base_texture, taps.zy, 0.0));
+    mat2x4 high = mat2x4(textureLod(base_texture, taps.xw, 0.0), textureLod(base_texture, taps.zw, 0.0));
+    return bilinear(low, high, uv * size - corner);
+}
+
+// For styles: the base colour `offset` pixels away on the same surface.
+vec3 color_near(Surface surface, vec2 offset) {
+    if (!HAS_TEXTURE || HAS_EMISSION || !FOLLOWS_OFFSETS) {
+        return surface.color;
+    }
+    return v_color.rgb * base_texel(v_uv + mat2(dFdx(v_uv), dFdy(v_uv)) * (offset * SCALE)).rgb;
+}
+
+// For styles: a bilinear tap of the table that the header asks for.
+vec4 table_at(vec2 uv) {
+    return textureLod(table_texture, uv, 0.0);
+}
+
+vec3 geometric_normal(vec3 view) {
+    if (HAS_NORMALS) {
+        return v_normal * (inversesqrt(max(dot(v_normal, v_normal), 1e-12)) * (gl_FrontFacing ? 1.0 : -1.0));
+    }
+    vec3 face = normalize(cross(normalize(dFdx(v_position)), normalize(dFdy(v_position))));
+    return faceforward(face, -view, face);
+}
+
+float sunlight(vec3 normal) {
+    if (SHADOW_TAPS == 0) {
+        return 1.0;
+    }
+    // Lifting the point off its surface by a texel or so cures acne at any scale, with no gap at contacts.
+    vec3 lift = mat3(frame.to_shadow) * normal * (1.5 * frame.light.w);
+    vec3 centre = v_shadow + vec3(0.5 * lift.xy, lift.z);
+    if (SHADOW_TAPS == 1) {
+        return textureLod(shadow_map, centre, 0.0);
+    }
+    // Taps spread over the pixel, in the surface's own plane, anti-alias an edge that is finer than a pixel.
+    vec3 across = 0.375 * dFdx(v_shadow) + 0.125 * dFdy(v_shadow);
+    vec3 down = 0.375 * dFdy(v_shadow) - 0.125 * dFdx(v_shadow);
+    return 0.25 * (textureLod(shadow_map, centre + across, 0.0) + textureLod(shadow_map, centre - across, 0.0)
+                 + textureLod(shadow_map, centre + down, 0.0) + textureLod(shadow_map, centre - down, 0.0));
+}
+
+Surface surface_here(vec4 texel) {
+    vec3 paper = vec3(PAPER_R, PAPER_G, PAPER_B);
+    vec3 color = ROLE == ROLE_GROUND ? paper : ROLE == ROLE_PICTURE ? texel.rgb : v_color.rgb * texel.rgb;
+    Surface surface = picture_surface(color, paper, gl_FragCoord.xy, v_uv, SCALE);
+    if (ROLE == ROLE_PICTURE) {
+        return surface;
+    }
+    surface.object_pixel = (gl_FragCoord.xy - v_anchor) / SCALE;
+    surface.uv = HAS_UV ? v_uv : surface.object_pixel / 1024.0;
+    if (HAS_VERTEX_COLOR && HAS_TEXTURE) {
+        surface.painted = mix(v_color.rgb, texel.rgb, texel.a);
+    }
+    surface.facing = 1.0;
+    if (ROLE == ROLE_UNLIT || ROLE == ROLE_STROKE) {
+        return surface;
+    }
+
+    surface.view = -ray_to(v_position);
+    surface.light = frame.light.xyz;
+    surface.normal = geometric_normal(surface.view);
+    surface.sunlit = sunlight(surface.normal);
+    if (HAS_NORMAL_MAP) {
+        vec2 uv = v_detail_uv.xy;
+        vec3 bend = (2.0 * texture(normal_texture, uv).xyz - 1.0) * vec3(material.normal_map.shift.ww, 1.0);
+        bend.xy *= gl_FrontFacing ? 1.0 : -1.0;
+        surface.normal = bent_normal(surface.normal, bend, mat2x3(dFdx(v_position), dFdy(v_position)), mat2(dFdx(uv), dFdy(uv)));
+    }
+    surface.facing = dot(surface.normal, surface.light);
+    surface.needs_light = 1.0;
+    if (HAS_EMISSION) {
+        // What glows is out of the shade, in every style.
+        vec3 emission = min(material.color.rgb * texture(emission_texture, v_detail_uv.zw).rgb, 1.0);
+        float glow = max_channel(emission);
+        surface.color = min(surface.color + emission, 1.0);
+        surface.painted = min(surface.painted + emission, 1.0);
+        surface.facing = mix(surface.facing, 1.0, glow);
+        surface.sunlit = mix(surface.sunlit, 1.0, glow);
+    }
+    return surface;
+}
+
+void main() {
+    vec4 texel = base_texel(v_uv);
+    Surface surface = surface_here(texel);
+    vec3 color = ROLE == ROLE_STROKE ? surface.color : style(surface, chosen_params());
+    if (ROLE == ROLE_GROUND) {
+        // The ground is bare paper outside shadows, whatever the style would print there.
+        color = mix(color, surface.paper, surface.sunlit);
+    }
+    if (SHOW == SHOW_NORMALS) {
+        color = srgb_decode(0.5 * surface.normal + 0.5);
+    } else if (SHOW == SHOW_OVERDRAW) {
+        // Added up, these steps run from dark red through orange and yellow to white.
+        color = vec3(0.25, 0.05, 0.02);
+    }
+
+    float alpha = ALPHA_MODE == ALPHA_OPAQUE ? 1.0 : v_color.a * texel.a;
+    if (ALPHA_MODE == ALPHA_MASK) {
+        // With several samples this becomes their coverage. The nudge keeps alpha that equals the cutoff.
+        alpha = aastep(material.color.a - 1e-4, alpha);
+        if (alpha < (frame.viewport.z > 1.0 ? 0.01 : 0.5)) {
+            discard;
+        }
+    }
+    target = vec4(color, alpha);
+}
+
+// Last, so that a name that is already taken is reported at the style's own line.
+#include "inkpass:style"

@@ -1,0 +1,9 @@
+#version 450
+#include "cutout.glsl"
+
+layout(location = 0) out vec4 target;
+
+void main() {
+    discard_holes();
+    target = vec4(material.color.rgb, 1.0);
+}

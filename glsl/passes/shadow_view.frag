@@ -1,0 +1,16 @@
+#version 450
+// Shows the shadow map in a centred square, darker where nearer to the light.
+#include "interface.glsl"
+
+layout(set = 0, binding = 1) uniform sampler2DShadow shadow_map;
+layout(location = 0) out vec4 target;
+
+void main() {
+    vec2 uv = (gl_FragCoord.xy - 0.5 * frame.viewport.xy) / min(frame.viewport.x, frame.viewport.y) + 0.5;
+    // The sampler only compares, so the depth is found by halving.
+    float depth = 0.0;
+    for (float stride = 0.5; stride > 0.001; stride *= 0.5) {
+        depth += stride * textureLod(shadow_map, vec3(uv, depth + stride), 0.0);
+    }
+    target = vec4(vec3(uv == clamp(uv, 0.0, 1.0) ? depth * depth : 0.02), 1.0);
+}

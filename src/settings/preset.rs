@@ -1,0 +1,106 @@
+//! Presets: settings as TOML.
+
+use super::Settings;
+use super::recipe::Entry;
+use crate::files::{folder_of, nearest, read_text};
+use crate::param::Value;
+use crate::shader::Style;
+use anyhow::{Context, Result, bail, ensure};
+use std::path::Path;
+
+include!(concat!(env!("OUT_DIR"), "/presets.rs"));
+
+/// The version that a preset may state under `format`.
+const FORMAT: i64 = 1;
+
+fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
+    PRESETS
+        .iter()
+        .filter_map(|(path, text)| Some((path.strip_prefix("assets/presets/")?.strip_suffix(".toml")?, *text)))
+}
+
+/// The names of the built-in presets.
+pub fn preset_names() -> impl Iterator<Item = &'static str> {
+    built_in().map(|(name, _)| name)
+}
+
+pub(super) fn load(name: &str) -> Result<Vec<Entry>> {
+    let text = match built_in().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        Some((_, text)) => text.to_owned(),
+        None if name.contains(['.', '/', '\\']) => read_text(Path::new(name))?,
+        None => {
+            let names: Vec<&str> = preset_names().collect();
+            bail!(
+                "unknown preset '{name}'{}; there are {}, or give a .toml file",
+                nearest(name, &names),
+                names.join(", ")
+            );
+        }
+    };
+    parse(name, &text).with_context(|| name.to_owned())
+}
+
+fn parse(name: &str, text: &str) -> Result<Vec<Entry>> {
+    let mut table: toml::Table = text.parse()?;
+    if let Some(format) = table.remove("format") {
+        ensure!(format.as_integer() == Some(FORMAT), "it has format {format}, and this inkpass reads format {FORMAT}");
+    }
+    let mut sections = Vec::new();
+    if let Some(materials) = table.remove("materials") {
+        let materials = materials.as_table().context("write each material as a table: [materials.NAME]")?;
+        sections.extend(materials.iter().map(|(material, keys)| (Some(material.clone()), keys.clone())));
+    }
+    sections.push((None, table.into()));
+
+    let mut entries = Vec::new();
+    for (material, keys) in sections {
+        ensure!(keys.is_table(), "write each material as a table: [materials.NAME]");
+        for (key, mut value) in flatten("", &keys) {
+            if key == "style" && Style::is_file(&value) {
+                value = folder_of(Path::new(name)).join(value.replace('\\', "/")).to_string_lossy().into();
+            }
+            entries.push(Entry { material: material.clone(), key, value, origin: Some(name.into()) });
+        }
+    }
+    Ok(entries)
+}
+
+/// Dotted keys, with their values as they would be typed after `--set`.
+fn flatten(key: &str, value: &toml::Value) -> Vec<(String, String)> {
+    let typed = |value: &toml::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    match value {
+        toml::Value::Table(table) => {
+            let dot = if key.is_empty() { "" } else { "." };
+            table.iter().flat_map(|(name, value)| flatten(&format!("{key}{dot}{name}"), value)).collect()
+        }
+        toml::Value::Array(items) => {
+            vec![(key.into(), items.iter().map(typed).collect::<Vec<_>>().join(if key == "size" { "x" } else { "," }))]
+        }
+        other => vec![(key.into(), typed(other))],
+    }
+}
+
+impl Settings {
+    /// A preset that gives exactly these settings, wherever it is saved.
+    pub fn to_preset(&self) -> Result<String> {
+        let mut text = format!("format = {FORMAT}\n");
+        let mut section = None;
+        for (key, value) in self.entries() {
+            let material = self.materials.keys().rfind(|name| key.starts_with(&format!("materials.{name}.")));
+            if material != section {
+                section = material;
+                text += &format!("\n[materials.{}]\n", serde_json::Value::from(material.cloned()));
+            }
+            let key = material.map_or(key.as_str(), |name| &key["materials..".len() + name.len()..]);
+            let value = match value {
+                Value::Text(style) if key == "style" && Style::is_file(style) => {
+                    std::path::absolute(style)?.to_string_lossy().into()
+                }
+                other => other.to_json(),
+            };
+            // JSON's numbers, strings and arrays are TOML's too.
+            text += &format!("{key} = {value}\n");
+        }
+        Ok(text)
+    }
+}

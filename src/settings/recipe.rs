@@ -1,0 +1,187 @@
+//! Layers of `key = value`, and their resolution into settings.
+
+use super::{COMMON, Settings, Styled, Values, preset};
+use crate::files::nearest;
+use crate::param::Param;
+use crate::shader::Style;
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+/// One `key = value`, as typed.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Entry {
+    pub material: Option<String>,
+    pub key: String,
+    pub value: String,
+    /// The preset that it came from.
+    pub origin: Option<String>,
+}
+
+/// What the user asked for: later entries override earlier ones, and nothing is checked until it is resolved.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Recipe {
+    entries: Vec<Entry>,
+}
+
+/// A material has its own style and outline; the rest of the common settings belong to the whole picture.
+pub(super) fn material_may_set(key: &str) -> bool {
+    key == "style" || key.starts_with("outline.") || COMMON.iter().all(|param| param.name != key)
+}
+
+impl Recipe {
+    /// All defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a built-in preset by name, or a TOML file.
+    pub fn preset(mut self, name: &str) -> Result<Self> {
+        self.entries.extend(preset::load(name)?);
+        Ok(self)
+    }
+
+    /// Sets a key. `materials.NAME.KEY` sets it for one material.
+    pub fn set(mut self, key: &str, value: impl ToString) -> Self {
+        let key = key.trim();
+        // Material names may have dots in them, as Blender's do.
+        let split = |rest: &str| rest.rfind(".outline.").or_else(|| rest.rfind('.'));
+        let (material, key) = match key.strip_prefix("materials.").and_then(|rest| Some(rest.split_at(split(rest)?))) {
+            Some((material, key)) => (Some(material.to_owned()), &key[1..]),
+            None => (None, key),
+        };
+        self.entries.retain(|entry| entry.origin.is_some() || entry.material != material || entry.key != key);
+        self.entries.push(Entry { material, key: key.into(), value: value.to_string(), origin: None });
+        self
+    }
+
+    /// The keys and values that were set directly, not through a preset.
+    pub fn overrides(&self) -> impl Iterator<Item = (String, &str)> {
+        self.entries.iter().filter(|entry| entry.origin.is_none()).map(|entry| match &entry.material {
+            Some(material) => (format!("materials.{material}.{}", entry.key), entry.value.as_str()),
+            None => (entry.key.clone(), entry.value.as_str()),
+        })
+    }
+
+    /// Loads the styles and checks every value.
+    pub fn resolve(&self) -> Result<Settings> {
+        Ok(Self::resolve_all(std::slice::from_ref(self))?.remove(0))
+    }
+
+    /// Resolves variants together. Each style is compiled once, and a key need only suit one of their styles.
+    pub fn resolve_all(recipes: &[Self]) -> Result<Vec<Settings>> {
+        let mut styles = Styles::default();
+        let all: Vec<Settings> = recipes.iter().map(|recipe| recipe.build(&mut styles)).collect::<Result<_>>()?;
+        for recipe in recipes {
+            for entry in &recipe.entries {
+                recipe.check_key(entry, &all, &mut styles).map_err(|error| entry.blame(error))?;
+            }
+        }
+        Ok(all)
+    }
+
+    /// Resolves with no complaint about keys that only other styles have, as when styles are switched live.
+    pub fn resolve_leniently(&self) -> Result<Settings> {
+        self.build(&mut Styles::default())
+    }
+
+    fn build(&self, styles: &mut Styles) -> Result<Settings> {
+        let mut materials = BTreeMap::new();
+        for name in self.entries.iter().filter_map(|entry| entry.material.as_ref()) {
+            if !materials.contains_key(name) {
+                materials.insert(name.clone(), self.styled(Some(name), styles)?);
+            }
+        }
+        let base = self.styled(None, styles)?;
+        let values = &base.values;
+        let samples = values.number("msaa").unwrap_or(1.0) as u32;
+        ensure!(samples.is_power_of_two(), "msaa cannot be '{samples}': it takes 1, 2, 4, 8 or 16");
+        ensure!(values.vec3("light.direction") != Some(glam::Vec3::ZERO), "light.direction cannot be 0,0,0");
+        Ok(Settings { base, materials })
+    }
+
+    fn styled(&self, material: Option<&String>, styles: &mut Styles) -> Result<Styled> {
+        let general = self.entries.iter().filter(|entry| entry.material.is_none());
+        let own = self.entries.iter().filter(|entry| material.is_some() && entry.material.as_ref() == material);
+        let entries: Vec<&Entry> = general.chain(own).collect();
+        let style = styles.chosen_by(entries.iter().copied())?;
+
+        let params: Vec<&Param> = COMMON.iter().chain(&style.header.params).collect();
+        let find = |key: &str| params.iter().find(|param| param.name == key);
+        let mut values: BTreeMap<_, _> =
+            params.iter().map(|param| (param.name.clone(), param.default.clone())).collect();
+        for (key, text) in &style.header.defaults {
+            let param = find(key).with_context(|| format!("{}: unknown key '{key}' after 'default'", style.name))?;
+            values.insert(key.clone(), param.parse(text).context(style.name.clone())?);
+        }
+        for entry in entries {
+            if let Some(param) = find(&entry.key) {
+                values.insert(entry.key.clone(), param.parse(&entry.value).map_err(|error| entry.blame(error))?);
+            }
+        }
+        Ok(Styled { style, values: Values(values) })
+    }
+
+    fn check_key(&self, entry: &Entry, variants: &[Settings], styles: &mut Styles) -> Result<()> {
+        let key = entry.key.as_str();
+        let mut in_use: Vec<Arc<Style>> = Vec::new();
+        for settings in variants {
+            match &entry.material {
+                Some(name) => in_use.push(settings.for_material(name).style.clone()),
+                None => in_use
+                    .extend([&settings.base].into_iter().chain(settings.materials.values()).map(|it| it.style.clone())),
+            }
+        }
+        if let Some(material) = &entry.material {
+            ensure!(
+                material_may_set(key),
+                "{key} belongs to the whole picture, so the material '{material}' cannot set it"
+            );
+        }
+        if entry.origin.is_some() {
+            // A preset stays valid when a flag overrides its style.
+            let own = self.entries.iter().filter(|other| other.origin == entry.origin);
+            in_use.push(styles.chosen_by(own.filter(|other| other.material.is_none()))?);
+        }
+        let own_params = in_use.iter().flat_map(|style| &style.header.params);
+        let known: Vec<&str> = COMMON.iter().chain(own_params).map(|param| param.name.as_str()).collect();
+        if known.contains(&key) {
+            return Ok(());
+        }
+        let has_key =
+            |name: &&str| Style::load(name).is_ok_and(|style| style.header.params.iter().any(|it| it.name == key));
+        let owners: Vec<&str> = Style::built_in().filter(has_key).collect();
+        let style = &in_use[0].name;
+        ensure!(owners.is_empty(), "the style {style} has no key '{key}'; it belongs to {}", owners.join(", "));
+        bail!("unknown key '{key}'{}; 'inkpass styles {style}' lists the keys", nearest(key, &known))
+    }
+}
+
+impl Entry {
+    fn blame(&self, error: anyhow::Error) -> anyhow::Error {
+        match &self.origin {
+            Some(preset) => error.context(preset.clone()),
+            None => error,
+        }
+    }
+}
+
+/// The styles loaded so far.
+#[derive(Default)]
+struct Styles(HashMap<String, Arc<Style>>);
+
+impl Styles {
+    /// The style that the last of these entries to name one chooses.
+    fn chosen_by<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>) -> Result<Arc<Style>> {
+        let chosen = entries.filter(|entry| entry.key == "style").last();
+        let name = chosen.map_or_else(|| COMMON[0].default.to_string(), |entry| entry.value.trim().into());
+        if let Some(style) = self.0.get(&name) {
+            return Ok(style.clone());
+        }
+        let style = Style::load(&name)?;
+        if let Some(taken) = style.header.params.iter().find(|param| COMMON.iter().any(|it| it.name == param.name)) {
+            bail!("{name}: every style already has a key '{}'; give the parameter another name", taken.name);
+        }
+        Ok(self.0.entry(name).or_insert(Arc::new(style)).clone())
+    }
+}

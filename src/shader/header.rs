@@ -1,0 +1,90 @@
+//! The `//!` lines of a style file.
+
+use crate::param::{Kind, Param};
+use anyhow::{Context, Result, bail, ensure};
+
+/// What a style declares about itself.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Header {
+    /// What the style looks like.
+    pub summary: String,
+    /// Its parameters, in the order of the `Params` struct.
+    pub params: Vec<Param>,
+    /// Its own defaults for settings that every style has, as key and value.
+    pub defaults: Vec<(String, String)>,
+    /// The parameter and value under which it reads the press separation table.
+    pub table_when: Option<(String, String)>,
+}
+
+impl Header {
+    /// Reads the header of `source`. `shared` holds the parameters that `use` can take.
+    pub fn parse(file: &str, source: &str, shared: &[Param]) -> Result<Self> {
+        let mut header = Self::default();
+        for (index, line) in source.lines().enumerate() {
+            if let Some(line) = line.trim().strip_prefix("//!") {
+                header.read_line(line.trim(), shared).with_context(|| format!("{file}:{}", index + 1))?;
+            }
+        }
+        Ok(header)
+    }
+
+    fn read_line(&mut self, line: &str, shared: &[Param]) -> Result<()> {
+        match line.split_once(char::is_whitespace) {
+            Some(("param", declaration)) => self.add(Param::declare(declaration)?)?,
+            Some(("use", request)) => self.add(borrow(request, shared)?)?,
+            Some(("default", assignment)) => {
+                self.defaults.push(pair(assignment).context("write 'default KEY = VALUE'")?)
+            }
+            Some(("table", request)) => {
+                let condition = request.trim().strip_prefix("press when").and_then(pair);
+                self.table_when = Some(condition.context("write 'table press when KEY = VALUE'")?);
+            }
+            _ => self.summary = format!("{} {line}", self.summary).trim().into(),
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, param: Param) -> Result<()> {
+        ensure!(self.params.iter().all(|other| other.name != param.name), "{} is declared twice", param.name);
+        self.params.push(param);
+        Ok(())
+    }
+
+    /// Refuses parameters that cannot be members of a GLSL struct.
+    pub fn check_for_shader(&self, file: &str) -> Result<()> {
+        for Param { name, kind, optional, .. } in &self.params {
+            let is_identifier = name.starts_with(|first: char| first.is_ascii_alphabetic())
+                && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+            ensure!(is_identifier, "{file}: the parameter name '{name}' is not a GLSL identifier");
+            ensure!(!optional && !matches!(kind, Kind::Size | Kind::Text), "{file}: {name} has a type that GLSL lacks");
+        }
+        Ok(())
+    }
+}
+
+fn pair(assignment: &str) -> Option<(String, String)> {
+    assignment.split_once('=').map(|(key, value)| (key.trim().into(), value.trim().into()))
+}
+
+/// Reads `NAME [as OTHER] [= DEFAULT] [-- MEANING]`.
+fn borrow(request: &str, shared: &[Param]) -> Result<Param> {
+    let (request, meaning) = request.split_once("--").map_or((request, None), |(code, text)| (code, Some(text)));
+    let (names, default) = request.split_once('=').map_or((request, None), |(names, value)| (names, Some(value)));
+    let (name, alias) = match names.split_whitespace().collect::<Vec<_>>()[..] {
+        [name] => (name, name),
+        [name, "as", alias] => (name, alias),
+        _ => bail!("write 'use NAME [as OTHER] [= DEFAULT] [-- MEANING]'"),
+    };
+    let Some(mut param) = shared.iter().find(|param| param.name == name).cloned() else {
+        let names: Vec<&str> = shared.iter().map(|param| param.name.as_str()).collect();
+        bail!("no shared parameter is called '{name}'; there are {}", names.join(", "));
+    };
+    param.name = alias.into();
+    if let Some(default) = default {
+        param.default = param.parse(default)?;
+    }
+    if let Some(meaning) = meaning {
+        param.meaning = meaning.trim().into();
+    }
+    Ok(param)
+}

@@ -1,0 +1,11 @@
+//! Style files: their headers, includes and compilation.
+
+pub(crate) mod compile;
+pub(crate) mod constants;
+pub(crate) mod embedded;
+mod header;
+mod style;
+
+pub use header::Header;
+pub use style::Style;
+pub(crate) use style::find_include;
