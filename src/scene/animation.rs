@@ -1,0 +1,180 @@
+//! Clips, and the pose that they give the nodes.
+
+use super::{Scene, Transform};
+use crate::files::nearest;
+use anyhow::{Context, Result};
+use glam::{Affine3A, Quat, Vec3};
+use std::collections::HashMap;
+
+#[derive(Clone, Debug)]
+pub struct Clip {
+    pub name: String,
+    pub duration: f32,
+    pub channels: Vec<Channel>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Channel {
+    pub node: usize,
+    pub property: Property,
+    pub interpolation: Interpolation,
+    /// Never empty, and never falling.
+    pub times: Vec<f32>,
+    /// The same count of numbers for each time: a value, or for a spline its in-tangent, value and out-tangent.
+    pub values: Vec<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Property {
+    Translation,
+    Rotation,
+    Scale,
+    MorphWeights,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    Step,
+    Linear,
+    CubicSpline,
+}
+
+/// Which clips move the scene.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Playing {
+    #[default]
+    Nothing,
+    One(usize),
+    All,
+}
+
+/// All that decides a pose.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Moment {
+    pub playing: Playing,
+    pub time: f32,
+    /// Stands a Z-up model upright, since everything downstream takes Y as up.
+    pub z_up: bool,
+}
+
+impl Moment {
+    /// From the file's axes to the world's.
+    pub fn upright(&self) -> Quat {
+        if self.z_up { Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2) } else { Quat::IDENTITY }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Pose {
+    /// Each node's place in the world.
+    pub world: Vec<Affine3A>,
+    /// The morph weights of the nodes where a clip sets them.
+    pub morph_weights: HashMap<usize, Vec<f32>>,
+}
+
+impl Channel {
+    fn sample(&self, time: f32) -> Vec<f32> {
+        let stride = self.values.len() / self.times.len();
+        let is_spline = self.interpolation == Interpolation::CubicSpline;
+        let width = if is_spline { stride / 3 } else { stride };
+        let slot = |key: usize, slot: usize| &self.values[key * stride + slot * width..][..width];
+        let value = |key: usize| slot(key, usize::from(is_spline));
+
+        let next = self.times.partition_point(|&key_time| key_time <= time);
+        if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
+            return value(next.saturating_sub(1)).to_vec();
+        }
+        let (from, to) = (value(next - 1), value(next));
+        let span = self.times[next] - self.times[next - 1];
+        let t = (time - self.times[next - 1]) / span;
+        if is_spline {
+            let (leaving, arriving) = (slot(next - 1, 2), slot(next, 0));
+            let ease = t * t * (3.0 - 2.0 * t);
+            let bend = |at: usize| span * t * (1.0 - t) * ((1.0 - t) * leaving[at] - t * arriving[at]);
+            (0..width).map(|at| from[at] + ease * (to[at] - from[at]) + bend(at)).collect()
+        } else if self.property == Property::Rotation {
+            unit_rotation(from).slerp(unit_rotation(to), t).to_array().to_vec()
+        } else {
+            from.iter().zip(to).map(|(from, to)| from + t * (to - from)).collect()
+        }
+    }
+}
+
+pub fn unit_rotation(xyzw: &[f32]) -> Quat {
+    glam::Vec4::from_slice(xyzw).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+}
+
+impl Transform {
+    fn matrix(self) -> Affine3A {
+        match self {
+            Self::Matrix(matrix) => matrix,
+            Self::Parts { scale, rotation, translation } => {
+                Affine3A::from_scale_rotation_translation(scale, rotation, translation)
+            }
+        }
+    }
+
+    fn set(&mut self, property: Property, value: &[f32]) {
+        let (mut scale, mut rotation, mut translation) = match *self {
+            Self::Matrix(matrix) => matrix.to_scale_rotation_translation(),
+            Self::Parts { scale, rotation, translation } => (scale, rotation, translation),
+        };
+        match property {
+            Property::Translation => translation = Vec3::from_slice(value),
+            Property::Rotation => rotation = unit_rotation(value),
+            Property::Scale => scale = Vec3::from_slice(value),
+            Property::MorphWeights => return,
+        }
+        *self = Self::Parts { scale, rotation, translation };
+    }
+}
+
+/// The index of the item that `wanted` names, by name or else by index.
+pub fn find_named<'a>(names: impl Iterator<Item = &'a str>, wanted: &str, what: &str) -> Result<usize> {
+    let names: Vec<&str> = names.collect();
+    let by_index = || wanted.parse().ok().filter(|&index: &usize| index < names.len());
+    names.iter().position(|name| *name == wanted).or_else(by_index).with_context(|| match names.len() {
+        0 => format!("there is no {what} '{wanted}': the input has none"),
+        count => format!("there is no {what} '{wanted}'{}; 'inkpass info' lists all {count}", nearest(wanted, &names)),
+    })
+}
+
+impl Scene {
+    pub(crate) fn find_clip(&self, name: &str) -> Result<Playing> {
+        match find_named(self.clips.iter().map(|clip| clip.name.as_str()), name, "clip") {
+            Err(_) if name == "all" => Ok(Playing::All),
+            found => found.map(Playing::One),
+        }
+    }
+
+    fn clips_playing(&self, playing: Playing) -> &[Clip] {
+        match playing {
+            Playing::Nothing => &[],
+            Playing::One(index) => &self.clips[index..=index],
+            Playing::All => &self.clips,
+        }
+    }
+
+    pub(crate) fn duration(&self, playing: Playing) -> f32 {
+        self.clips_playing(playing).iter().map(|clip| clip.duration).fold(0.0, f32::max)
+    }
+
+    pub(crate) fn pose(&self, moment: Moment) -> Pose {
+        let mut transforms: Vec<Transform> = self.nodes.iter().map(|node| node.transform).collect();
+        let mut morph_weights = HashMap::new();
+        for channel in self.clips_playing(moment.playing).iter().flat_map(|clip| &clip.channels) {
+            let value = channel.sample(moment.time);
+            if channel.property == Property::MorphWeights {
+                morph_weights.insert(channel.node, value);
+            } else {
+                transforms[channel.node].set(channel.property, &value);
+            }
+        }
+        let root = Affine3A::from_quat(moment.upright());
+        let mut world: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
+        for (node, transform) in self.nodes.iter().zip(transforms) {
+            world.push(node.parent.map_or(root, |parent| world[parent]) * transform.matrix());
+        }
+        Pose { world, morph_weights }
+    }
+}

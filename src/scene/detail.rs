@@ -1,0 +1,198 @@
+//! Getting a scene ready to be drawn fast: vertex order, levels of detail, clusters and mipmaps.
+
+use super::mesh::{Cluster, Level, Mesh, Part, Topology, Vertices};
+use super::{Scene, Texture};
+use glam::Vec3;
+use meshopt::{SimplifyOptions, VertexDataAdapter};
+use rayon::prelude::*;
+
+/// A level with fewer triangles than this is not worth halving.
+const FEWEST_TO_SIMPLIFY: usize = 96;
+/// Nor is one with fewer than this worth culling in pieces.
+const FEWEST_TO_CLUSTER: usize = 512;
+const CLUSTER_TRIANGLES: usize = 128;
+/// A mesh drawn this many times is drawn whole and instanced, and repays its levels of detail in one frame.
+const MANY_INSTANCES: usize = 8;
+
+/// How much work to put into meshes before the first frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// Only what a single frame repays.
+    OneFrame,
+    /// Everything that makes frames faster.
+    Full,
+}
+
+impl Scene {
+    /// Does the CPU's share of getting ready. Once is enough; later calls do nothing.
+    pub fn prepare(&mut self, effort: Effort) {
+        let mut uses = vec![0; self.meshes.len()];
+        self.instances.iter().for_each(|instance| uses[instance.mesh] += 1);
+        let unprepared = self.meshes.par_iter_mut().zip(uses).filter(|(mesh, _)| mesh.vertices.welded.is_empty());
+        rayon::join(
+            || {
+                unprepared.for_each(|(mesh, uses)| {
+                    (mesh.vertices.welded, mesh.form) = mesh.welded_normals(&mesh.vertices.positions);
+                    if effort == Effort::Full || uses >= MANY_INSTANCES {
+                        mesh.optimize(uses < MANY_INSTANCES);
+                    }
+                });
+            },
+            || self.textures.par_iter_mut().for_each(Texture::build_mipmaps),
+        );
+    }
+}
+
+/// A level's triangles and their error, before they have a place in the mesh.
+type Draft = (Vec<u32>, f32);
+
+impl Mesh {
+    fn optimize(&mut self, with_clusters: bool) {
+        // Errors and cones measured at rest say nothing of a mesh that bends.
+        let is_rigid = !self.deforms();
+        let drafts: Vec<Vec<(Draft, Vec<Cluster>)>> = (self.parts.par_iter())
+            .map(|part| {
+                let indices = self.indices_of(&part.levels[0]).to_vec();
+                if part.topology != Topology::Triangles || indices.len() < 3 * FEWEST_TO_SIMPLIFY {
+                    return vec![((indices, 0.0), Vec::new())];
+                }
+                let piece = Piece::cut(&self.vertices, part, indices);
+                let levels = if is_rigid { piece.levels() } else { vec![(piece.indices.clone(), 0.0)] };
+                levels.into_par_iter().map(|level| piece.ordered(level, is_rigid && with_clusters)).collect()
+            })
+            .collect();
+
+        self.indices = Vec::with_capacity(drafts.iter().flatten().map(|((indices, _), _)| indices.len()).sum());
+        for (part, drafts) in self.parts.iter_mut().zip(drafts) {
+            part.levels.clear();
+            for ((indices, error), mut clusters) in drafts {
+                let start = self.indices.len() as u32;
+                for cluster in &mut clusters {
+                    cluster.indices = start + cluster.indices.start..start + cluster.indices.end;
+                }
+                self.indices.extend(indices);
+                part.levels.push(Level { indices: start..self.indices.len() as u32, error, clusters });
+            }
+        }
+        let order = renumber(&mut self.indices);
+        self.vertices.gather(&order);
+    }
+}
+
+/// Numbers vertices in the order of their first use, which is the best order to fetch them in. Returns the old numbers.
+fn renumber(indices: &mut [u32]) -> Vec<u32> {
+    let (Some(&lowest), Some(&highest)) = (indices.iter().min(), indices.iter().max()) else { return Vec::new() };
+    indices.iter_mut().for_each(|index| *index -= lowest);
+    meshopt::optimize_vertex_fetch(indices, &(lowest..=highest).collect::<Vec<u32>>())
+}
+
+/// One part with only its own vertices, so that work on it does not grow with the rest of the mesh.
+struct Piece {
+    indices: Vec<u32>,
+    /// Each vertex's number in the mesh.
+    origins: Vec<u32>,
+    positions: Vec<Vec3>,
+    /// What the simplifier should keep besides shape, interleaved, with a weight for each component.
+    attributes: Vec<f32>,
+    weights: Vec<f32>,
+}
+
+impl Piece {
+    fn cut(vertices: &Vertices, part: &Part, mut indices: Vec<u32>) -> Self {
+        let origins = renumber(&mut indices);
+        let mut attributes = Vec::new();
+        for &origin in &origins {
+            let origin = origin as usize;
+            if part.has.normals {
+                attributes.extend(vertices.normals[origin].to_array());
+            }
+            if part.has.colors {
+                attributes.extend(vertices.colors[origin].map(|channel| f32::from(channel) / 65535.0));
+            }
+            for set in (0..2).filter(|&set| part.has.uvs[set]) {
+                attributes.extend(vertices.uvs[set][origin].to_array());
+            }
+        }
+        let weighed = [
+            (part.has.normals, 3, 0.5),
+            (part.has.colors, 4, 2.0),
+            (part.has.uvs[0], 2, 10.0),
+            (part.has.uvs[1], 2, 10.0),
+        ];
+        let weights =
+            weighed.into_iter().filter(|(has, ..)| *has).flat_map(|(_, count, weight)| vec![weight; count]).collect();
+        let positions = origins.iter().map(|&origin| vertices.positions[origin as usize]).collect();
+        Self { indices, origins, positions, attributes, weights }
+    }
+
+    fn adapter(&self) -> VertexDataAdapter<'_> {
+        VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), size_of::<Vec3>(), 0)
+            .expect("positions are whole")
+    }
+
+    /// The full level, then each next one at half the triangles, for as long as that works.
+    fn levels(&self) -> Vec<Draft> {
+        let mut levels = vec![(self.indices.clone(), 0.0f32)];
+        let unlocked = vec![false; self.positions.len()];
+        // Borders stay where they are, so that no crack opens toward a neighbour at another level.
+        let options = SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute;
+        while let Some((indices, error)) = levels.last().filter(|(indices, _)| indices.len() >= 3 * FEWEST_TO_SIMPLIFY)
+        {
+            let mut added_error = 0.0;
+            let halved = meshopt::simplify_with_attributes_and_locks(
+                indices,
+                &self.adapter(),
+                &self.attributes,
+                &self.weights,
+                self.weights.len() * size_of::<f32>(),
+                &unlocked,
+                indices.len() / 6 * 3,
+                f32::MAX,
+                options,
+                Some(&mut added_error),
+            );
+            if halved.is_empty() || halved.len() > indices.len() / 5 * 4 {
+                break;
+            }
+            levels.push((halved, error + added_error));
+        }
+        levels
+    }
+
+    /// Puts a level's triangles in the order to draw them, and back in the mesh's numbering.
+    fn ordered(&self, (indices, error): Draft, with_clusters: bool) -> (Draft, Vec<Cluster>) {
+        let (mut indices, clusters) = if with_clusters && indices.len() >= 3 * FEWEST_TO_CLUSTER {
+            self.clustered(&indices)
+        } else {
+            (meshopt::optimize_vertex_cache(&indices, self.positions.len()), Vec::new())
+        };
+        indices.iter_mut().for_each(|index| *index = self.origins[*index as usize]);
+        ((indices, error), clusters)
+    }
+
+    fn clustered(&self, indices: &[u32]) -> (Vec<u32>, Vec<Cluster>) {
+        let adapter = self.adapter();
+        let meshlets = meshopt::build_meshlets(indices, &adapter, CLUSTER_TRIANGLES, CLUSTER_TRIANGLES, 0.8);
+        let mut bounded: Vec<_> =
+            meshlets.iter().map(|meshlet| (meshlet, meshopt::compute_meshlet_bounds(meshlet, &adapter))).collect();
+        // Clusters that face the same way are culled together. Side by side, the survivors merge into few draws.
+        bounded.sort_by_key(|(_, bounds)| bounds.cone_axis.map(|component| (2.0 * component).round() as i8));
+
+        let mut ordered = Vec::with_capacity(indices.len());
+        let mut clusters = Vec::with_capacity(bounded.len());
+        for (meshlet, bounds) in bounded {
+            let start = ordered.len() as u32;
+            let corners: Vec<u32> = meshlet.triangles.iter().map(|&corner| corner.into()).collect();
+            let corners = meshopt::optimize_vertex_cache(&corners, meshlet.vertices.len());
+            ordered.extend(corners.into_iter().map(|corner| meshlet.vertices[corner as usize]));
+            clusters.push(Cluster {
+                indices: start..ordered.len() as u32,
+                centre: bounds.center.into(),
+                radius: bounds.radius,
+                cone_axis: bounds.cone_axis.into(),
+                cone_cutoff: bounds.cone_cutoff,
+            });
+        }
+        (ordered, clusters)
+    }
+}

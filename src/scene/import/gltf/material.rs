@@ -1,0 +1,138 @@
+//! glTF materials, and the images that they use.
+
+use super::document::{Document, as_index, as_numbers, extension, uri_name};
+use crate::scene::import::decode_texture;
+use crate::scene::{Alpha, Material, Sampling, Scene, Texture, TextureRef, Wrap};
+use anyhow::{Context, Result};
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use gltf::json::material::AlphaMode;
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::texture::{MagFilter, MinFilter, WrappingMode};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{self, Index, Value};
+use rayon::prelude::*;
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+/// Reads materials as primitives ask for them, so that unused images are never decoded.
+#[derive(Default)]
+pub struct Materials {
+    /// Scene indices, by glTF material and whether it is for bare lines or points.
+    known: HashMap<(Option<usize>, bool), usize>,
+    /// Each image in use, and whether as colour.
+    images: Vec<(Index<json::Image>, bool)>,
+}
+
+impl Materials {
+    pub fn for_primitive(&mut self, document: &Document, primitive: &Primitive, scene: &mut Scene) -> Result<usize> {
+        let is_stroke = matches!(primitive.mode, Valid(Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip));
+        let is_bare = is_stroke
+            && primitive.material.is_none()
+            && !primitive.attributes.contains_key(&Valid(Semantic::Colors(0)));
+        let key = (primitive.material.map(|index| index.value()), is_bare);
+        if let Some(&known) = self.known.get(&key) {
+            return Ok(known);
+        }
+        let material = match primitive.material {
+            Some(index) => {
+                self.read(document, document.get(index)?).with_context(|| format!("material {}", index.value()))?
+            }
+            None if is_bare => Material::pencil(),
+            None => Material::default(),
+        };
+        Ok(*self.known.entry(key).or_insert(scene.add_material(material)))
+    }
+
+    fn read(&mut self, document: &Document, source: &json::Material) -> Result<Material> {
+        // As JSON, every kind of texture reference has one shape, extensions included.
+        let written = serde_json::to_value(source)?;
+        let extensions = &written["extensions"];
+        let (factor, texture) = match extensions.get("KHR_materials_pbrSpecularGlossiness") {
+            Some(older) => (&older["diffuseFactor"], &older["diffuseTexture"]),
+            None => (
+                &written["pbrMetallicRoughness"]["baseColorFactor"],
+                &written["pbrMetallicRoughness"]["baseColorTexture"],
+            ),
+        };
+        let strength = extensions["KHR_materials_emissive_strength"]["emissiveStrength"].as_f64().unwrap_or(1.0) as f32;
+        let emission = (Vec3::from(source.emissive_factor.0) * strength).max(Vec3::ZERO).min(Vec3::splat(1e4));
+        Ok(Material {
+            name: source.name.clone().unwrap_or_default(),
+            color: as_numbers(factor).map_or(Vec4::ONE, Vec4::from).clamp(Vec4::ZERO, Vec4::ONE),
+            texture: self.texture(document, texture, true)?,
+            normal_map: self.texture(document, &written["normalTexture"], false)?,
+            normal_strength: written["normalTexture"]["scale"].as_f64().unwrap_or(1.0) as f32,
+            emission,
+            emission_map: if emission == Vec3::ZERO {
+                None
+            } else {
+                self.texture(document, &written["emissiveTexture"], true)?
+            },
+            alpha: match source.alpha_mode {
+                Valid(AlphaMode::Mask) => Alpha::Mask(source.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0)),
+                Valid(AlphaMode::Blend) => Alpha::Blend,
+                _ => Alpha::Opaque,
+            },
+            double_sided: source.double_sided,
+            unlit: extensions.get("KHR_materials_unlit").is_some(),
+        })
+    }
+
+    fn texture(&mut self, document: &Document, reference: &Value, is_color: bool) -> Result<Option<TextureRef>> {
+        let Some(index) = as_index::<json::Texture>(&reference["index"]) else { return Ok(None) };
+        let texture = document.get(index)?;
+        let extended = ["EXT_texture_webp", "KHR_texture_basisu"]
+            .iter()
+            .find_map(|name| as_index(&extension!(texture, *name)?["source"]));
+        // The crate marks a missing source with the largest index.
+        let plain = Some(texture.source).filter(|source| source.value() != u32::MAX as usize);
+        let Some(image) = extended.or(plain) else { return Ok(None) };
+        document.get(image)?;
+        let place = self.images.iter().position(|&known| known == (image, is_color)).unwrap_or_else(|| {
+            self.images.push((image, is_color));
+            self.images.len() - 1
+        });
+
+        let moved = &reference["extensions"]["KHR_texture_transform"];
+        let transform = Affine2::from_scale_angle_translation(
+            as_numbers(&moved["scale"]).map_or(Vec2::ONE, Vec2::from),
+            -moved["rotation"].as_f64().unwrap_or(0.0) as f32,
+            as_numbers(&moved["offset"]).map_or(Vec2::ZERO, Vec2::from),
+        );
+        Ok(Some(TextureRef {
+            texture: place,
+            sampling: texture
+                .sampler
+                .and_then(|index| document.root.get(index))
+                .map_or_else(Sampling::default, sampling),
+            uv_set: moved["texCoord"].as_u64().or(reference["texCoord"].as_u64()).unwrap_or(0).min(1) as usize,
+            transform: if transform.is_finite() { transform } else { Affine2::IDENTITY },
+        }))
+    }
+
+    pub fn decode_textures(&self, document: &Document) -> Vec<Result<Texture, String>> {
+        let decode = |&(index, is_color): &(Index<json::Image>, bool)| {
+            let image = &document.root.images[index.value()];
+            let bytes = match (&image.uri, image.buffer_view) {
+                (Some(uri), _) => document.read_uri(uri).map(Cow::Owned),
+                (None, view) => view.context("it has no data").and_then(|view| document.view(view)).map(Cow::Borrowed),
+            };
+            decode_texture(&uri_name(image.uri.as_deref().unwrap_or("data:"), index.value()), bytes, is_color)
+        };
+        self.images.par_iter().map(decode).collect()
+    }
+}
+
+fn sampling(sampler: &json::texture::Sampler) -> Sampling {
+    use MinFilter::{Linear, Nearest, NearestMipmapLinear, NearestMipmapNearest};
+    Sampling {
+        wrap: [sampler.wrap_s, sampler.wrap_t].map(|mode| match mode {
+            Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+            Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        }),
+        magnify_nearest: sampler.mag_filter == Some(Valid(MagFilter::Nearest)),
+        minify_nearest: matches!(sampler.min_filter, Some(Valid(Nearest | NearestMipmapNearest | NearestMipmapLinear))),
+        no_mipmaps: matches!(sampler.min_filter, Some(Valid(Nearest | Linear))),
+    }
+}

@@ -1,0 +1,35 @@
+//! glTF and GLB. Only the `gltf` crate's JSON types are used: its readers panic on bad files and lack the compressed forms.
+
+mod accessor;
+mod animation;
+mod compression;
+mod document;
+mod material;
+mod mesh;
+mod nodes;
+
+use crate::scene::Scene;
+use anyhow::Result;
+use document::Document;
+use rayon::prelude::*;
+use std::path::Path;
+
+pub fn read(path: &Path, chosen: Option<&str>) -> Result<Scene> {
+    let document = Document::open(path)?;
+    let mut scene = Scene::default();
+    let tree = nodes::Tree::read(&document, chosen, &mut scene)?;
+    let name = |(index, scene): (usize, &gltf::json::Scene)| scene.name.clone().unwrap_or_else(|| index.to_string());
+    scene.file_scenes = document.root.scenes.iter().enumerate().map(name).collect();
+    let mut materials = material::Materials::default();
+    let sources = tree.place_meshes(&document, &mut materials, &mut scene)?;
+    scene.clips = animation::clips(&document, &tree)?;
+
+    let (meshes, textures) = rayon::join(
+        || sources.par_iter().map(|&index| mesh::read(&document, index)).collect::<Result<_>>(),
+        || materials.decode_textures(&document),
+    );
+    scene.meshes = meshes?;
+    scene.attach_textures(textures);
+    animation::check_skins(&mut scene)?;
+    Ok(scene)
+}

@@ -1,0 +1,105 @@
+//! What OBJ, PLY and STL have in common: loose polygons, often with no normals and no material.
+
+use crate::param::linear_from_srgb;
+use crate::scene::mesh::{Attributes, Span, pack_color};
+use crate::scene::weld::add_creased_normals;
+use crate::scene::{Material, Mesh, Scene, Topology, Vertices, limits};
+use anyhow::{Result, bail};
+use glam::{Affine3A, Vec3};
+use std::collections::BTreeMap;
+
+/// What sets one part of the mesh apart from the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Kind {
+    pub material: Option<usize>,
+    pub has: Attributes,
+    /// Faces with no normals are shaded flat, where otherwise they are smoothed up to a crease.
+    pub flat: bool,
+}
+
+#[derive(Default)]
+pub struct Polygons {
+    pub vertices: Vertices,
+    lists: BTreeMap<(Kind, Topology), Vec<u32>>,
+    corners: u64,
+}
+
+/// A vertex colour from stored sRGB values, 0 to 1.
+pub fn stored_color(rgb: [f32; 3]) -> [u16; 4] {
+    pack_color(Vec3::from(rgb.map(linear_from_srgb)).extend(1.0))
+}
+
+impl Polygons {
+    /// Adds a point, a line or a face of any shape.
+    pub fn add(&mut self, kind: Kind, corners: &[u32]) -> Result<()> {
+        let count = self.vertices.len();
+        if let Some(bad) = corners.iter().find(|&&corner| corner as usize >= count) {
+            bail!("index {bad} is out of range for {count} vertices");
+        }
+        let topology = match corners.len() {
+            0 => return Ok(()),
+            1 => Topology::Points,
+            2 => Topology::Lines,
+            _ => Topology::Triangles,
+        };
+        self.corners += corners.len() as u64;
+        limits::check(self.corners / 3, limits::TRIANGLES, "triangles or more")?;
+        let list = self.lists.entry((kind, topology)).or_default();
+        if corners.len() <= 3 {
+            list.extend(corners);
+        } else {
+            triangulate(corners, &self.vertices.positions, list);
+        }
+        Ok(())
+    }
+
+    /// Makes the polygons the one mesh of `scene`, which has their materials.
+    pub fn finish(mut self, mut scene: Scene) -> Result<Scene> {
+        let is_smoothed =
+            |(kind, topology): (Kind, Topology)| topology == Topology::Triangles && !kind.has.normals && !kind.flat;
+        let to_smooth: Vec<_> =
+            self.lists.iter_mut().filter(|(key, _)| is_smoothed(**key)).map(|(_, list)| list).collect();
+        if !to_smooth.is_empty() && self.vertices.positions.iter().all(|position| position.is_finite()) {
+            add_creased_normals(&mut self.vertices, to_smooth);
+        }
+
+        let mut mesh = Mesh::default();
+        let all = mesh.add_vertices(self.vertices)?;
+        let mut materials = Vec::new();
+        for (key @ (kind, topology), indices) in self.lists {
+            let has = Attributes { normals: kind.has.normals || is_smoothed(key), ..kind.has };
+            mesh.add_part(&Span { has, ..all.clone() }, topology, indices)?;
+            materials.push(kind.material.unwrap_or_else(|| {
+                scene.add_material(match topology {
+                    _ if has.colors => Material { double_sided: true, ..Material::default() },
+                    Topology::Triangles => Material::clay(),
+                    _ => Material::pencil(),
+                })
+            }));
+        }
+        if !materials.is_empty() {
+            scene.place(mesh, &materials, Affine3A::IDENTITY);
+        }
+        Ok(scene)
+    }
+}
+
+/// Cuts a polygon of n corners into n - 2 triangles that keep its winding and stay within it.
+fn triangulate(corners: &[u32], positions: &[Vec3], triangles: &mut Vec<u32>) {
+    let point = |at: usize| positions[corners[at % corners.len()] as usize] - positions[corners[0] as usize];
+    let normal = (1..corners.len()).map(|at| point(at).cross(point(at + 1))).sum::<Vec3>().normalize_or_zero();
+    let turn = |[a, b, c]: [usize; 3]| (point(b) - point(a)).cross(point(c) - point(b)).dot(normal);
+    if normal == Vec3::ZERO || (0..corners.len()).all(|at| turn([at, at + 1, at + 2]) >= 0.0) {
+        triangles.extend((2..corners.len()).flat_map(|at| [corners[0], corners[at - 1], corners[at]]));
+        return;
+    }
+    let (across, up) = normal.any_orthonormal_pair();
+    let flattened = (0..corners.len()).map(|at| [point(at).dot(across), point(at).dot(up)].map(f64::from));
+    let mut ears: Vec<usize> = Vec::new();
+    earcut::Earcut::new().earcut(flattened, &[], &mut ears);
+    // Corners on a straight edge are skipped by the cutter; empty triangles keep the count that the file implies.
+    ears.resize(3 * (corners.len() - 2), 0);
+    for &[a, b, c] in ears.as_chunks().0 {
+        triangles.extend(if turn([a, b, c]) < 0.0 { [a, c, b] } else { [a, b, c] }.map(|at| corners[at]));
+    }
+}

@@ -1,0 +1,271 @@
+//! Meshes: shared vertices, and parts that each take one material.
+
+use super::bounds::Aabb;
+use super::limits;
+use anyhow::{Result, bail, ensure};
+use glam::{Vec2, Vec3, Vec4};
+use std::ops::Range;
+
+/// One array for each attribute. An attribute that no vertex has is empty.
+#[derive(Clone, Debug, Default)]
+pub struct Vertices {
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    /// Normals shared by all vertices at one position, and lengthened at corners. The outline is extruded along them.
+    pub welded: Vec<Vec3>,
+    /// Linear, 0 to 65535.
+    pub colors: Vec<[u16; 4]>,
+    pub uvs: [Vec<Vec2>; 2],
+    /// Sets of four joints with their weights.
+    pub influences: Vec<Vec<Influence>>,
+    /// For each morph target, the change in position and in normal.
+    pub morphs: Vec<[Vec<Vec3>; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Influence {
+    pub joints: [u16; 4],
+    pub weights: [f32; 4],
+}
+
+pub fn pack_color(color: Vec4) -> [u16; 4] {
+    color.to_array().map(|channel| (channel * 65535.0 + 0.5) as u16)
+}
+
+impl Vertices {
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// Appends `more`. Where only one side has an attribute, the other gets a neutral value.
+    pub fn append(&mut self, mut more: Self) {
+        fn join<T: Clone>(ours: &mut Vec<T>, theirs: Vec<T>, [before, after]: [usize; 2], neutral: T) {
+            if before == 0 {
+                *ours = theirs;
+            } else if !ours.is_empty() || !theirs.is_empty() {
+                ours.resize(before, neutral.clone());
+                ours.extend(theirs);
+                ours.resize(after, neutral);
+            }
+        }
+        let counts = [self.len(), self.len() + more.len()];
+        join(&mut self.positions, more.positions, counts, Vec3::ZERO);
+        join(&mut self.normals, more.normals, counts, Vec3::ZERO);
+        join(&mut self.colors, more.colors, counts, [u16::MAX; 4]);
+        for (ours, theirs) in self.uvs.iter_mut().zip(more.uvs) {
+            join(ours, theirs, counts, Vec2::ZERO);
+        }
+        let sets = self.influences.len().max(more.influences.len());
+        self.influences.resize(sets, Vec::new());
+        more.influences.resize(sets, Vec::new());
+        for (ours, theirs) in self.influences.iter_mut().zip(more.influences) {
+            join(ours, theirs, counts, Influence::default());
+        }
+        let targets = self.morphs.len().max(more.morphs.len());
+        self.morphs.resize(targets, Default::default());
+        more.morphs.resize(targets, Default::default());
+        for (ours, theirs) in self.morphs.iter_mut().flatten().zip(more.morphs.into_iter().flatten()) {
+            join(ours, theirs, counts, Vec3::ZERO);
+        }
+    }
+
+    /// Keeps the vertices that `order` names, in that order. It may name one twice.
+    pub fn gather(&mut self, order: &[u32]) {
+        fn pick<T: Copy>(values: &mut Vec<T>, order: &[u32]) {
+            if !values.is_empty() {
+                *values = order.iter().map(|&index| values[index as usize]).collect();
+            }
+        }
+        let vectors = [&mut self.positions, &mut self.normals, &mut self.welded];
+        vectors.into_iter().chain(self.morphs.iter_mut().flatten()).for_each(|values| pick(values, order));
+        pick(&mut self.colors, order);
+        self.uvs.iter_mut().for_each(|values| pick(values, order));
+        self.influences.iter_mut().for_each(|values| pick(values, order));
+    }
+
+    pub fn corners(&self, triangle: &[u32]) -> [Vec3; 3] {
+        [0, 1, 2].map(|corner| self.positions[triangle[corner] as usize])
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Topology {
+    #[default]
+    Triangles,
+    Lines,
+    Points,
+}
+
+/// Which attributes a part's vertices really have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Attributes {
+    pub normals: bool,
+    pub colors: bool,
+    pub uvs: [bool; 2],
+}
+
+/// A run of a mesh's vertices.
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub vertices: Range<u32>,
+    pub has: Attributes,
+}
+
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub topology: Topology,
+    pub has: Attributes,
+    pub bounds: Aabb,
+    /// Levels of detail, from the part as the file gives it to the coarsest.
+    pub levels: Vec<Level>,
+    /// Triangles as the file gives them.
+    pub triangles: u32,
+    /// Units of the first UV set to a unit of length, on average.
+    pub uv_density: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Level {
+    pub indices: Range<u32>,
+    /// How far it strays from the first level, in the mesh's units.
+    pub error: f32,
+    /// Runs that together make up `indices`; none for a small level.
+    pub clusters: Vec<Cluster>,
+}
+
+/// Neighbouring triangles that face much the same way, culled as one.
+#[derive(Clone, Debug)]
+pub struct Cluster {
+    pub indices: Range<u32>,
+    pub centre: Vec3,
+    pub radius: f32,
+    pub cone_axis: Vec3,
+    /// The sine of the angle within which all its normals lie around the axis.
+    pub cone_cutoff: f32,
+}
+
+/// What the faces of a mesh add up to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// Closed and facing outward.
+    Solid,
+    /// One plane, which has no hull.
+    Flat,
+    /// Facing inward on the whole, as a room does.
+    InsideOut,
+    #[default]
+    Open,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    pub vertices: Vertices,
+    pub indices: Vec<u32>,
+    pub parts: Vec<Part>,
+    pub form: Form,
+}
+
+impl Mesh {
+    /// A mesh of one part, from vertices and triangles that are known to be valid.
+    pub fn of_triangles(vertices: Vertices, indices: Vec<u32>) -> Self {
+        let mut mesh = Self::default();
+        let added = mesh.add_vertices(vertices).and_then(|span| mesh.add_part(&span, Topology::Triangles, indices));
+        added.expect("generated meshes are valid");
+        mesh
+    }
+
+    pub fn add_vertices(&mut self, mut vertices: Vertices) -> Result<Span> {
+        let (start, count) = (self.vertices.len(), vertices.len());
+        limits::check((start + count) as u64, limits::TRIANGLES, "vertices")?;
+        if let Some(bad) = vertices.positions.iter().position(|position| !position.is_finite()) {
+            bail!("the position of vertex {bad} is NaN or infinite");
+        }
+        let lengths = [vertices.normals.len(), vertices.colors.len(), vertices.uvs[0].len(), vertices.uvs[1].len()];
+        let mut all_lengths = (lengths.into_iter().chain(vertices.influences.iter().map(Vec::len)))
+            .chain(vertices.morphs.iter().flatten().map(Vec::len));
+        ensure!(all_lengths.all(|length| length == 0 || length == count), "its attributes differ in count");
+
+        vertices.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+        vertices.uvs.iter_mut().flatten().filter(|uv| !uv.is_finite()).for_each(|uv| *uv = Vec2::ZERO);
+        let [normals, colors, first_uv, second_uv] = lengths.map(|length| length > 0);
+        self.vertices.append(vertices);
+        Ok(Span {
+            vertices: start as u32..(start + count) as u32,
+            has: Attributes { normals, colors, uvs: [first_uv, second_uv] },
+        })
+    }
+
+    /// Adds a part whose `indices` count from the start of `span`.
+    pub fn add_part(&mut self, span: &Span, topology: Topology, mut indices: Vec<u32>) -> Result<()> {
+        let count = span.vertices.len();
+        if let Some(bad) = indices.iter().find(|&&index| index as usize >= count) {
+            bail!("index {bad} is out of range for {count} vertices");
+        }
+        limits::check((self.indices.len() + indices.len()) as u64 / 3, limits::TRIANGLES, "triangles")?;
+        indices.iter_mut().for_each(|index| *index += span.vertices.start);
+        let is_faces = topology == Topology::Triangles;
+        if is_faces && span.has.normals {
+            self.mend_normals(&indices);
+        }
+        let start = self.indices.len() as u32;
+        self.parts.push(Part {
+            topology,
+            has: span.has,
+            bounds: Aabb::around(indices.iter().map(|&index| self.vertices.positions[index as usize])),
+            levels: vec![Level { indices: start..start + indices.len() as u32, error: 0.0, clusters: Vec::new() }],
+            triangles: if is_faces { indices.len() as u32 / 3 } else { 0 },
+            uv_density: if is_faces && span.has.uvs[0] { self.uv_density(&indices) } else { 0.0 },
+        });
+        if self.indices.is_empty() {
+            self.indices = indices;
+        } else {
+            self.indices.extend(indices);
+        }
+        Ok(())
+    }
+
+    /// Gives a vertex whose normal was zero or NaN that of a face it belongs to.
+    fn mend_normals(&mut self, indices: &[u32]) {
+        for triangle in indices.chunks_exact(3) {
+            for &index in triangle {
+                if self.vertices.normals[index as usize] == Vec3::ZERO {
+                    self.vertices.normals[index as usize] = face_normal(self.vertices.corners(triangle));
+                }
+            }
+        }
+    }
+
+    fn uv_density(&self, indices: &[u32]) -> f32 {
+        let (mut area, mut uv_area) = (0.0, 0.0);
+        for triangle in indices.chunks_exact(3).step_by(1 + indices.len() / 3000) {
+            let [a, b, c] = self.vertices.corners(triangle);
+            area += (b - a).cross(c - a).length();
+            let [a, b, c] = [0, 1, 2].map(|corner| self.vertices.uvs[0][triangle[corner] as usize]);
+            uv_area += (b - a).perp_dot(c - a).abs();
+        }
+        (uv_area / area.max(f32::MIN_POSITIVE)).sqrt()
+    }
+
+    pub fn triangles(&self) -> u64 {
+        self.parts.iter().map(|part| u64::from(part.triangles)).sum()
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.parts.iter().map(|part| part.bounds).collect()
+    }
+
+    pub fn indices_of(&self, level: &Level) -> &[u32] {
+        &self.indices[level.indices.start as usize..level.indices.end as usize]
+    }
+
+    /// Every triangle, at full detail.
+    pub fn faces(&self) -> impl Iterator<Item = &[u32]> {
+        let parts = self.parts.iter().filter(|part| part.topology == Topology::Triangles);
+        parts.flat_map(|part| self.indices_of(&part.levels[0]).chunks_exact(3))
+    }
+}
+
+/// The unit normal of an anticlockwise triangle of any size; zero if it has no area.
+pub fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).normalize_or_zero().cross(c - a).normalize_or_zero()
+}

@@ -1,0 +1,202 @@
+//! Models and pictures on the CPU: import, meshes, animation and cameras. Nothing here knows of Vulkan.
+
+mod animation;
+mod bounds;
+mod built_in;
+mod camera;
+mod deform;
+mod detail;
+mod import;
+pub(crate) mod limits;
+mod material;
+mod mesh;
+mod stage;
+mod texture;
+mod weld;
+
+pub use built_in::BuiltIn;
+pub use detail::Effort;
+
+pub(crate) use animation::{Clip, Moment, Playing, Pose};
+pub(crate) use bounds::Aabb;
+pub(crate) use built_in::color_chart;
+pub(crate) use camera::{Camera, Lens, level_axes};
+pub(crate) use deform::{Deformed, Skin};
+pub(crate) use material::{Alpha, Material, Sampling, TextureRef, Wrap};
+pub(crate) use mesh::{Cluster, Form, Level, Mesh, Part, Topology, Vertices};
+pub(crate) use stage::Stage;
+pub(crate) use texture::Texture;
+
+use glam::{Affine3A, Quat, Vec3};
+use std::sync::Arc;
+
+/// A node, mesh or material with this in its name is a hull made by an artist.
+const HULL_MARK: &str = "_hull";
+
+/// A model or a picture, checked and ready to be drawn.
+#[derive(Debug, Default)]
+pub struct Scene {
+    /// The file it came from, or a built-in scene's name.
+    pub name: String,
+    /// What the user should know about how it was read, such as a missing texture.
+    pub notes: Vec<String>,
+    pub(crate) meshes: Vec<Mesh>,
+    pub(crate) materials: Vec<Material>,
+    pub(crate) textures: Vec<Texture>,
+    /// Parents come before their children.
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) instances: Vec<Instance>,
+    pub(crate) skins: Vec<Skin>,
+    pub(crate) clips: Vec<Clip>,
+    pub(crate) cameras: Vec<FileCamera>,
+    /// The names of all the scenes in the file.
+    pub(crate) file_scenes: Vec<String>,
+    /// The node of the first directional light.
+    pub(crate) light: Option<usize>,
+    /// The size of the picture, if this is one.
+    pub(crate) picture: Option<[u32; 2]>,
+    /// The view that a built-in scene is composed for: eye, target and direction toward the light.
+    pub(crate) composition: Option<[Vec3; 3]>,
+    /// Whether the format's custom is that Z is up.
+    pub(crate) z_up: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Node {
+    pub parent: Option<usize>,
+    pub transform: Transform,
+    pub morph_weights: Vec<f32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Transform {
+    /// Kept whole, since taking a matrix apart loses any shear.
+    Matrix(Affine3A),
+    Parts {
+        scale: Vec3,
+        rotation: Quat,
+        translation: Vec3,
+    },
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::Matrix(Affine3A::IDENTITY)
+    }
+}
+
+/// One appearance of a mesh.
+#[derive(Clone, Debug)]
+pub(crate) struct Instance {
+    pub node: usize,
+    /// Its place within the node.
+    pub local: Affine3A,
+    pub mesh: usize,
+    /// A material for each part of the mesh.
+    pub materials: Arc<[usize]>,
+    pub skin: Option<usize>,
+    /// Drawn as it is in the outline pass, and in no other.
+    pub is_hull: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct FileCamera {
+    pub name: String,
+    pub node: usize,
+    pub lens: Lens,
+}
+
+/// What `inkpass info` prints.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Info {
+    /// The file or built-in scene.
+    pub name: String,
+    /// Triangles as the file gives them, once for each node and instance.
+    pub triangles: u64,
+    /// Parts of meshes, once for each node and instance.
+    pub draws: u64,
+    /// Vertices stored.
+    pub vertices: u64,
+    /// Corners of the box around the model at rest, in the file's axes.
+    pub bounds: Corners,
+    /// The size of a picture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<[u32; 2]>,
+    /// Textures in use.
+    pub textures: usize,
+    /// Names of the materials that have one.
+    pub materials: Vec<String>,
+    /// The file's scenes.
+    pub scenes: Vec<String>,
+    /// The file's cameras.
+    pub cameras: Vec<String>,
+    /// Its animations.
+    pub clips: Vec<ClipInfo>,
+}
+
+/// The least and greatest corner of a box.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Corners {
+    /// The least.
+    pub min: [f32; 3],
+    /// The greatest.
+    pub max: [f32; 3],
+}
+
+/// An animation's name and length.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct ClipInfo {
+    /// Its name, or its index if it has none.
+    pub name: String,
+    /// Its length.
+    pub seconds: f32,
+}
+
+impl Scene {
+    /// Counts and names.
+    pub fn info(&self) -> Info {
+        let Aabb { min, max } = self.exact_bounds(&self.pose(Moment::default()));
+        Info {
+            name: self.name.clone(),
+            triangles: self.triangles(),
+            draws: self.instances.iter().map(|instance| instance.materials.len() as u64).sum(),
+            vertices: self.meshes.iter().map(|mesh| mesh.vertices.len() as u64).sum(),
+            bounds: Corners { min: min.to_array(), max: max.to_array() },
+            size: self.picture,
+            textures: self.textures.len(),
+            materials: self.materials.iter().map(|it| it.name.clone()).filter(|name| !name.is_empty()).collect(),
+            scenes: self.file_scenes.clone(),
+            cameras: self.cameras.iter().map(|camera| camera.name.clone()).collect(),
+            clips: self.clips.iter().map(|clip| ClipInfo { name: clip.name.clone(), seconds: clip.duration }).collect(),
+        }
+    }
+
+    pub(crate) fn triangles(&self) -> u64 {
+        self.instances.iter().map(|instance| self.meshes[instance.mesh].triangles()).sum()
+    }
+
+    /// Adds a mesh that appears once, with a material for each of its parts.
+    pub(crate) fn place(&mut self, mesh: Mesh, materials: &[usize], local: Affine3A) {
+        if self.nodes.is_empty() {
+            self.nodes.push(Node::default());
+        }
+        let (index, materials) = (self.meshes.len(), materials.into());
+        self.instances.push(Instance { node: 0, local, mesh: index, materials, skin: None, is_hull: false });
+        self.meshes.push(mesh);
+    }
+
+    pub(crate) fn add_material(&mut self, material: Material) -> usize {
+        self.materials.push(material);
+        self.materials.len() - 1
+    }
+
+    pub(crate) fn add_texture(&mut self, texture: Texture) -> TextureRef {
+        self.textures.push(texture);
+        TextureRef::to(self.textures.len() - 1)
+    }
+}
+
+/// Whether a name marks a hull: it ends in `_hull`, in any case, with or without Blender's `.001`.
+pub(crate) fn marks_hull(name: &str) -> bool {
+    name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.').to_lowercase().ends_with(HULL_MARK)
+}

@@ -1,0 +1,101 @@
+//! The room that a model needs through a whole clip, and the camera that frames it.
+
+use super::{Aabb, Instance, Moment, Scene, level_axes};
+use glam::{Quat, Vec2, Vec3};
+use rayon::prelude::*;
+
+/// Poses sampled along a clip.
+const POSES: usize = 12;
+/// The share of the picture's width or height that the subject fills.
+const FILL: f32 = 0.86;
+
+/// Where the subject is. A backdrop, such as a vast floor, is not part of it.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub bounds: Aabb,
+    has_backdrop: bool,
+    /// Outermost points of the subject.
+    points: Vec<Vec3>,
+}
+
+/// The outermost points along the axes and diagonals: a stand-in for the convex hull.
+fn extremes(points: &[Vec3]) -> Vec<Vec3> {
+    if points.len() <= 26 {
+        return points.to_vec();
+    }
+    let ends = |code: i32| {
+        let direction = Vec3::new((code % 3 - 1) as f32, (code / 3 % 3 - 1) as f32, (code / 9 - 1) as f32);
+        let (mut least, mut most) = ((f32::INFINITY, points[0]), (f32::NEG_INFINITY, points[0]));
+        for &point in points {
+            let along = direction.dot(point);
+            least = if along < least.0 { (along, point) } else { least };
+            most = if along > most.0 { (along, point) } else { most };
+        }
+        [least.1, most.1]
+    };
+    (0..13).flat_map(ends).collect()
+}
+
+impl Stage {
+    pub fn new(scene: &Scene, moment: Moment) -> Self {
+        let rigid: Vec<Vec<Vec3>> = scene.meshes.par_iter().map(|mesh| extremes(&mesh.vertices.positions)).collect();
+        let duration = scene.duration(moment.playing);
+        let mut figures: Vec<Vec<Vec3>> = vec![Vec::new(); scene.instances.len()];
+        for step in 0..if duration > 0.0 { POSES + 1 } else { 1 } {
+            let pose = scene.pose(Moment { time: duration * step as f32 / POSES as f32, ..moment });
+            figures.par_iter_mut().zip(&scene.instances).for_each(|(points, instance): (_, &Instance)| {
+                let posed = scene.deform(instance, &pose).map(|posed| extremes(&posed.positions));
+                let placement = scene.placement(instance, &pose);
+                let placed = posed
+                    .as_ref()
+                    .unwrap_or(&rigid[instance.mesh])
+                    .iter()
+                    .map(|&point| placement.transform_point3(point));
+                points.extend(placed.filter(|point| point.is_finite()));
+                *points = extremes(points);
+            });
+        }
+
+        let boxes: Vec<Aabb> = figures.iter().map(|points| Aabb::around(points.iter().copied())).collect();
+        let whole: Aabb = boxes.iter().copied().collect();
+        let is_floor = |it: &Aabb| it.radius() > 0.5 * whole.radius() && it.half_size().y < 0.05 * it.radius();
+        let rest: Aabb = boxes.iter().filter(|it| !is_floor(it)).copied().collect();
+        let has_backdrop = !rest.is_empty() && rest.radius() < 0.25 * whole.radius();
+        let subject = figures.into_iter().zip(&boxes).filter(|(_, it)| !(has_backdrop && is_floor(it)));
+        let mut points: Vec<Vec3> = subject.flat_map(|(points, _)| points).collect();
+        if Aabb::around(points.iter().copied()).radius() == 0.0 || points.is_empty() {
+            let centre = points.first().copied().unwrap_or_default();
+            points = vec![centre - 1.0, centre + 1.0];
+        }
+        if points.len() > 4096 {
+            points = extremes(&points);
+        }
+        Self { bounds: Aabb::around(points.iter().copied()), has_backdrop, points }
+    }
+
+    /// Anything whose box has a larger radius is a backdrop.
+    pub fn largest_subject_radius(&self) -> f32 {
+        if self.has_backdrop { 1.9 * self.bounds.radius() } else { f32::INFINITY }
+    }
+
+    /// The eye and target from which the subject fills the picture, looking along `ahead`.
+    /// With `turning`, it stays in the picture through a whole turn about its centre.
+    pub fn frame(&self, ahead: Vec3, fov: f32, aspect: f32, turning: bool) -> (Vec3, Vec3) {
+        let axes = level_axes(ahead);
+        let centre = Vec3::from(self.bounds.centre());
+        let slope = Vec2::new(aspect, 1.0) * (0.5 * fov).tan() * FILL;
+        // How far each of the frustum's four sides must stand out to clear every point.
+        let (mut high, mut low) = (Vec2::NEG_INFINITY, Vec2::NEG_INFINITY);
+        for turn in 0..if turning { 24 } else { 1 } {
+            let rotation = Quat::from_rotation_y((turn as f32 * 15.0).to_radians());
+            for &point in &self.points {
+                let seen = axes.transpose() * (rotation * (point - centre));
+                high = high.max(seen.truncate() + slope * seen.z);
+                low = low.max(-seen.truncate() + slope * seen.z);
+            }
+        }
+        let distance = (0.5 * (high + low) / slope).max_element().max(1e-3 * self.bounds.radius());
+        let target = centre + axes * (0.5 * (high - low)).extend(0.0);
+        (target + axes.z_axis * distance, target)
+    }
+}

@@ -1,0 +1,132 @@
+//! Decoded images and their mipmaps.
+
+use super::limits;
+use crate::param::linear_from_srgb;
+use anyhow::{Context, Result, anyhow};
+use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
+use rayon::prelude::*;
+use std::io::Cursor;
+use std::sync::LazyLock;
+
+const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";
+/// Enough steps of linear light that every stored value has its own.
+const LINEAR_STEPS: usize = 1 << 14;
+
+static TO_LINEAR: LazyLock<[u32; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|stored| (linear_from_srgb(stored as f32 / 255.0) * LINEAR_STEPS as f32).round() as u32)
+});
+static TO_STORED: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let halfway: Vec<u32> = TO_LINEAR.windows(2).map(|pair| (pair[0] + pair[1]) / 2).collect();
+    (0..=LINEAR_STEPS as u32).map(|linear| halfway.partition_point(|&edge| edge < linear) as u8).collect()
+});
+
+#[derive(Debug)]
+pub struct Texture {
+    pub name: String,
+    /// The image, then its mipmaps once they are built.
+    pub levels: Vec<RgbaImage>,
+    /// Whether it holds sRGB colours, not plain numbers.
+    pub is_color: bool,
+}
+
+impl Texture {
+    pub fn new(name: &str, image: RgbaImage, is_color: bool) -> Self {
+        Self { name: name.into(), levels: vec![image], is_color }
+    }
+
+    pub fn has_alpha(&self) -> bool {
+        self.levels[0].pixels().any(|pixel| pixel[3] < 255)
+    }
+
+    pub fn build_mipmaps(&mut self) {
+        while let Some(last) = self.levels.last().filter(|last| last.width().max(last.height()) > 1) {
+            self.levels.push(halve(last, self.is_color));
+        }
+    }
+}
+
+/// Decodes PNG, JPEG, WebP or KTX2. With `upright`, EXIF orientation is applied; glTF says to ignore it.
+pub fn decode(bytes: &[u8], upright: bool) -> Result<RgbaImage> {
+    if bytes.starts_with(KTX2_MAGIC) {
+        return decode_ktx2(bytes);
+    }
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    let format = reader.format().context("it is not a PNG, JPEG, WebP or KTX2 image")?;
+    // The decoder would fill the rest of a cut JPEG with grey and say nothing.
+    anyhow::ensure!(format != image::ImageFormat::Jpeg || jpeg_is_whole(bytes), "it is cut short");
+    let mut room = image::Limits::default();
+    room.max_alloc = Some(8 * limits::IMAGE_PIXELS);
+    reader.limits(room);
+    let mut decoder = reader.into_decoder()?;
+    check_size(decoder.dimensions(), decoder.total_bytes())?;
+    let orientation = decoder.orientation();
+    let mut image = DynamicImage::from_decoder(decoder).context("it is damaged or cut short")?;
+    if let (true, Ok(orientation)) = (upright, orientation) {
+        image.apply_orientation(orientation);
+    }
+    Ok(image.into_rgba8())
+}
+
+/// Whether the end marker comes after the last scan. An embedded thumbnail has its own, earlier.
+fn jpeg_is_whole(bytes: &[u8]) -> bool {
+    let last_marker = bytes.windows(2).rposition(|pair| pair == [0xFF, 0xD9]);
+    let first_scan = first_jpeg_scan(bytes);
+    matches!((first_scan, last_marker), (Some(scan), Some(end)) if end > scan)
+}
+
+fn first_jpeg_scan(bytes: &[u8]) -> Option<usize> {
+    let mut at = 2;
+    loop {
+        match *bytes.get(at..at + 4)? {
+            [0xFF, 0xDA, ..] => return Some(at),
+            [0xFF, marker, high, low] if marker != 0xFF => at += 2 + usize::from(u16::from_be_bytes([high, low])),
+            _ => at += 1,
+        }
+    }
+}
+
+fn check_size((width, height): (u32, u32), bytes: u64) -> Result<()> {
+    anyhow::ensure!(width > 0 && height > 0, "it has no pixels");
+    limits::check(width.max(height).into(), limits::IMAGE_SIDE, "pixels along a side")?;
+    limits::check(u64::from(width) * u64::from(height), limits::IMAGE_PIXELS, "pixels")?;
+    // The decoders abort when an allocation fails, so find out first.
+    Vec::<u8>::new().try_reserve_exact(bytes as usize).ok().context("there is not enough memory to decode it")
+}
+
+fn decode_ktx2(bytes: &[u8]) -> Result<RgbaImage> {
+    let explain = |error: basisu::Error| anyhow!("it is not a Basis Universal KTX2 that can be read ({error:?})");
+    let transcoder = basisu::Transcoder::new(bytes).map_err(explain)?;
+    let (width, height) = transcoder.base_dimensions();
+    check_size((width, height), (u64::from(width) * u64::from(height)).saturating_mul(4))?;
+    let pixels = transcoder.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE).map_err(explain)?;
+    RgbaImage::from_raw(width, height, pixels).context("its pixels do not fill its size")
+}
+
+/// The next mipmap. Colours are averaged in linear light, or fine detail would darken with distance.
+fn halve(image: &RgbaImage, is_color: bool) -> RgbaImage {
+    let (width, height) = (image.width() as usize, image.height() as usize);
+    let mut half = RgbaImage::new((image.width() / 2).max(1), (image.height() / 2).max(1));
+    let (half_width, half_height) = (half.width() as usize, half.height() as usize);
+    let (to_linear, to_stored) = (&*TO_LINEAR, &TO_STORED[..]);
+    let source: &[[u8; 4]] = bytemuck::cast_slice(image);
+    // With an odd side, the spare texel is dropped from the middle, so that the level stays centred.
+    let pair = |at: usize, half: usize, side: usize| {
+        let first = 2 * at + usize::from(side % 2 == 1 && 2 * at >= half);
+        [first, (first + 1).min(side - 1)]
+    };
+    half.par_chunks_mut(4 * half_width).with_min_len(32).enumerate().for_each(|(y, row)| {
+        let [upper, lower] = pair(y, half_height, height).map(|y| &source[y * width..][..width]);
+        for (x, pixel) in row.chunks_exact_mut(4).enumerate() {
+            let [left, right] = pair(x, half_width, width);
+            let four = [upper[left], upper[right], lower[left], lower[right]];
+            for (channel, value) in pixel.iter_mut().enumerate() {
+                *value = if is_color && channel < 3 {
+                    to_stored[four.iter().map(|texel| to_linear[usize::from(texel[channel])]).sum::<u32>() as usize / 4]
+                } else {
+                    ((four.iter().map(|texel| u32::from(texel[channel])).sum::<u32>() + 2) / 4) as u8
+                };
+            }
+        }
+    });
+    half
+}
