@@ -1,0 +1,45 @@
+//! The command line, one file a command.
+
+mod devices;
+mod info;
+mod options;
+mod output;
+mod render;
+mod stats;
+mod styles;
+
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+/// Draws models and images as print with Vulkan, and times every pass.
+#[derive(Parser)]
+#[command(name = "inkpass", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Render(render::Args),
+    Stats(stats::Args),
+    Info(info::Args),
+    Styles(styles::Args),
+    Devices(devices::Args),
+}
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let done = |()| ExitCode::SUCCESS;
+    let outcome = match Cli::parse().command {
+        Command::Render(args) => render::run(&args).map(done),
+        Command::Stats(args) => stats::run(&args).map(done),
+        Command::Info(args) => info::run(&args).map(done),
+        Command::Styles(args) => styles::run(&args).map(done),
+        Command::Devices(args) => devices::run(&args).map(done),
+    };
+    outcome.unwrap_or_else(|error| {
+        output::note(format_args!("error: {error:#}"));
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,89 @@
+//! The options that several commands share.
+
+use super::output::note;
+use crate::{BuiltIn, Effort, Gpu, GpuOptions, Recipe, Renderer, Scene, Settings};
+use anyhow::{Result, anyhow};
+use std::path::Path;
+
+/// Reads `KEY=VALUE`.
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(key, value)| (key.trim().into(), value.into())).ok_or("write it as KEY=VALUE")
+}
+
+#[derive(clap::Args, Debug, Default, PartialEq)]
+#[command(next_help_heading = "Settings")]
+pub struct SettingsOptions {
+    /// A built-in style ('inkpass styles' lists them) or a GLSL file
+    #[arg(long, value_name = "NAME|FILE.glsl")]
+    pub style: Option<String>,
+    /// A built-in preset or a TOML file; the other flags override it
+    #[arg(long, value_name = "NAME|FILE.toml")]
+    pub preset: Option<String>,
+    /// Size of the picture [default: 1920x1080, or an image's own]
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<String>,
+    /// Sets a key; 'inkpass styles NAME' lists them
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+}
+
+impl SettingsOptions {
+    /// Defaults, then the preset, then the flags.
+    pub fn recipe(&self) -> Result<Recipe> {
+        let recipe = self.preset.iter().try_fold(Recipe::new(), |recipe, name| recipe.preset(name))?;
+        let short = [("style", &self.style), ("size", &self.size)]
+            .into_iter()
+            .filter_map(|(key, value)| Some((key, value.as_ref()?)));
+        let long = self.set.iter().map(|(key, value)| (key.as_str(), value));
+        Ok(short.chain(long).fold(recipe, |recipe, (key, value)| recipe.set(key, value)))
+    }
+}
+
+#[derive(clap::Args, Debug)]
+#[command(next_help_heading = "Device")]
+pub struct DeviceOptions {
+    /// A device's index or part of its name [default: discrete, then integrated, then software]
+    #[arg(long, value_name = "INDEX|TEXT")]
+    device: Option<String>,
+    /// Turns on the validation layer, and fails on anything that it reports
+    #[arg(long)]
+    validate: bool,
+}
+
+impl DeviceOptions {
+    pub fn gpu_options(&self) -> GpuOptions {
+        GpuOptions { device: self.device.clone(), validate: self.validate }
+    }
+
+    /// Opens the device, and says which it is.
+    pub fn open(&self) -> Result<Gpu> {
+        let gpu = Gpu::open(&self.gpu_options())?;
+        note(format_args!("device: {}", gpu.info()));
+        Ok(gpu)
+    }
+
+    /// Loads and prepares the input while the driver starts, and puts the one on the other.
+    pub fn renderer(&self, input: Option<&Path>, settings: &Settings, effort: Effort) -> Result<Renderer> {
+        let (scene, gpu) = std::thread::scope(|scope| {
+            let gpu = scope.spawn(|| Gpu::open(&self.gpu_options()));
+            let scene = load(input, settings).map(|mut scene| {
+                scene.prepare(effort);
+                scene
+            });
+            (scene, gpu.join().unwrap_or_else(|_| Err(anyhow!("the driver failed to start"))))
+        });
+        let (scene, gpu) = (scene?, gpu?);
+        note(format_args!("device: {}", gpu.info()));
+        let renderer = Renderer::new(&gpu, scene)?;
+        super::output::notes(&renderer.scene().notes);
+        Ok(renderer)
+    }
+}
+
+/// The input, or the demo scene if there is none.
+pub fn load(input: Option<&Path>, settings: &Settings) -> Result<Scene> {
+    input.map_or_else(
+        || Ok(Scene::built_in(BuiltIn::Demo)),
+        |path| Scene::load_scene(path, settings.base.values.text("scene")),
+    )
+}

@@ -1,0 +1,138 @@
+//! Samplers, the pipeline layout and descriptor sets.
+
+use super::device::Owned;
+use super::error::Explain;
+use super::usage::Usage;
+use super::{Buffer, Gpu, Image};
+use anyhow::Result;
+use ash::vk;
+use std::sync::Arc;
+
+pub(super) const BOTH_STAGES: vk::ShaderStageFlags =
+    vk::ShaderStageFlags::from_raw(vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw());
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SamplerSpec {
+    pub magnify: vk::Filter,
+    pub minify: vk::Filter,
+    pub mipmaps: bool,
+    /// A border is white.
+    pub wrap: [vk::SamplerAddressMode; 2],
+    pub compare: Option<vk::CompareOp>,
+}
+
+pub struct Sampler(Owned<vk::Sampler>);
+
+impl Sampler {
+    pub fn new(gpu: &Gpu, spec: SamplerSpec) -> Result<Self> {
+        let info = (vk::SamplerCreateInfo::default().mag_filter(spec.magnify).min_filter(spec.minify))
+            .mipmap_mode(if spec.mipmaps { vk::SamplerMipmapMode::LINEAR } else { vk::SamplerMipmapMode::NEAREST })
+            // The specification's recipe for no mipmaps that still tells magnifying from minifying.
+            .max_lod(if spec.mipmaps { vk::LOD_CLAMP_NONE } else { 0.25 })
+            .address_mode_u(spec.wrap[0])
+            .address_mode_v(spec.wrap[1])
+            .border_color(vk::BorderColor::FLOAT_OPAQUE_WHITE)
+            .compare_enable(spec.compare.is_some())
+            .compare_op(spec.compare.unwrap_or_default());
+        // SAFETY: plain creation, with no optional feature.
+        gpu.own(unsafe { gpu.0.raw.create_sampler(&info, None) }, "a sampler", ash::Device::destroy_sampler).map(Self)
+    }
+}
+
+/// The pipeline layout that all passes share.
+pub struct Layout {
+    pub(super) handle: Owned<vk::PipelineLayout>,
+    sets: Vec<(Owned<vk::DescriptorSetLayout>, &'static [vk::DescriptorType])>,
+}
+
+impl Layout {
+    /// `sets` gives the type of each binding of each set.
+    pub fn new(gpu: &Gpu, sets: &[&'static [vk::DescriptorType]], push_bytes: usize) -> Result<Self> {
+        let device = &gpu.0.raw;
+        let set_layout = |&types: &&'static [vk::DescriptorType]| {
+            let binding = |(at, &kind)| {
+                vk::DescriptorSetLayoutBinding::default()
+                    .binding(at)
+                    .descriptor_type(kind)
+                    .descriptor_count(1)
+                    .stage_flags(BOTH_STAGES)
+            };
+            let bindings: Vec<_> = (0..).zip(types).map(binding).collect();
+            // SAFETY: plain creation, from locals.
+            let made = unsafe {
+                device.create_descriptor_set_layout(
+                    &vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings),
+                    None,
+                )
+            };
+            Ok((gpu.own(made, "a descriptor set layout", ash::Device::destroy_descriptor_set_layout)?, types))
+        };
+        let sets: Vec<_> = sets.iter().map(set_layout).collect::<Result<_>>()?;
+        let raw_sets: Vec<_> = sets.iter().map(|(layout, _)| layout.raw).collect();
+        let push = [vk::PushConstantRange::default().stage_flags(BOTH_STAGES).size(push_bytes as u32)];
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&raw_sets).push_constant_ranges(&push);
+        // SAFETY: plain creation; the set layouts are kept with it.
+        let made = unsafe { device.create_pipeline_layout(&info, None) };
+        Ok(Self { handle: gpu.own(made, "the pipeline layout", ash::Device::destroy_pipeline_layout)?, sets })
+    }
+
+    /// Makes `count` descriptor sets for set number `index`, from one pool.
+    pub fn allocate(&self, index: u32, count: usize) -> Result<Vec<DescriptorSet>> {
+        let (gpu, (layout, types)) = (&self.handle.gpu, &self.sets[index as usize]);
+        let sizes: Vec<_> =
+            types.iter().map(|&ty| vk::DescriptorPoolSize { ty, descriptor_count: count as u32 }).collect();
+        let pool = vk::DescriptorPoolCreateInfo::default().max_sets(count as u32).pool_sizes(&sizes);
+        let layouts = vec![layout.raw; count];
+        // SAFETY: the pool is sized for exactly these sets, and each of them keeps it alive.
+        unsafe {
+            let pool = Arc::new(gpu.own(
+                gpu.0.raw.create_descriptor_pool(&pool, None),
+                "a descriptor pool",
+                ash::Device::destroy_descriptor_pool,
+            )?);
+            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool.raw).set_layouts(&layouts);
+            let sets = gpu.0.raw.allocate_descriptor_sets(&info).trying_to("allocate descriptor sets")?;
+            Ok(sets.into_iter().map(|raw| DescriptorSet { raw, index, pool: pool.clone() }).collect())
+        }
+    }
+}
+
+/// What one binding of a set holds.
+#[derive(Clone, Copy)]
+pub enum Slot<'a> {
+    Uniform(&'a Buffer),
+    Texture(&'a Image, &'a Sampler),
+}
+
+pub struct DescriptorSet {
+    pub(super) raw: vk::DescriptorSet,
+    pub(super) index: u32,
+    pool: Arc<Owned<vk::DescriptorPool>>,
+}
+
+impl DescriptorSet {
+    /// Fills the bindings in order. No running submission may be using the set.
+    pub fn write(&mut self, slots: &[Slot<'_>]) {
+        for (binding, slot) in (0..).zip(slots) {
+            let write = vk::WriteDescriptorSet::default().dst_set(self.raw).dst_binding(binding);
+            let (buffer, image);
+            let write = match slot {
+                Slot::Uniform(uniform) => {
+                    buffer = [vk::DescriptorBufferInfo::default().buffer(uniform.handle.raw).range(vk::WHOLE_SIZE)];
+                    write.descriptor_type(vk::DescriptorType::UNIFORM_BUFFER).buffer_info(&buffer)
+                }
+                Slot::Texture(texture, sampler) => {
+                    let image_layout = Usage::Sampled.describe().2;
+                    image = [vk::DescriptorImageInfo {
+                        sampler: sampler.0.raw,
+                        image_view: texture.view.raw,
+                        image_layout,
+                    }];
+                    write.descriptor_type(vk::DescriptorType::COMBINED_IMAGE_SAMPLER).image_info(&image)
+                }
+            };
+            // SAFETY: the set is borrowed exclusively, and all handles are alive.
+            unsafe { self.pool.gpu.0.raw.update_descriptor_sets(&[write], &[]) };
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Graphics pipelines, made from a plain description.
+
+use super::Layout;
+use super::device::Owned;
+use super::error::Explain;
+use anyhow::Result;
+use ash::{khr, vk};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Eq)]
+pub struct Module {
+    pub name: String,
+    pub words: Arc<[u32]>,
+}
+
+impl PartialEq for Module {
+    fn eq(&self, other: &Self) -> bool {
+        self.words == other.words
+    }
+}
+
+impl std::hash::Hash for Module {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.words.len().hash(state);
+    }
+}
+
+/// A vertex buffer binding, and the attributes packed in it from location `location` on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stream {
+    pub name: &'static str,
+    pub location: u32,
+    pub format: vk::Format,
+    pub attribute_bytes: u32,
+    pub attributes: u32,
+    pub per_instance: bool,
+}
+
+impl Stream {
+    pub const fn stride(&self) -> usize {
+        (self.attribute_bytes * self.attributes) as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Blend {
+    Replace,
+    /// Alpha decides how many of a pixel's samples are written.
+    Coverage,
+    Over,
+    Add,
+    /// Only depth is written.
+    Keep,
+}
+
+/// Everything that is fixed in a pipeline. Viewport, cull mode and winding are dynamic.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PipelineSpec {
+    pub vertex: Module,
+    pub fragment: Option<Module>,
+    /// Specialization constants, as bits, with ids counting from zero.
+    pub constants: Vec<u32>,
+    pub streams: &'static [Stream],
+    pub topology: vk::PrimitiveTopology,
+    pub color_format: Option<vk::Format>,
+    pub depth_format: Option<vk::Format>,
+    pub samples: u32,
+    pub blend: Blend,
+    pub depth_test: vk::CompareOp,
+    pub depth_write: bool,
+    /// The constant and slope factors.
+    pub depth_bias: [u8; 2],
+}
+
+/// The driver compiler's figures for one stage.
+pub struct Executable {
+    pub stage: String,
+    pub figures: Vec<(String, f64)>,
+}
+
+pub struct Pipeline(pub(super) Owned<vk::Pipeline>);
+
+impl Pipeline {
+    pub fn new(layout: &Layout, spec: &PipelineSpec) -> Result<Self> {
+        Self::with_flags(layout, spec, vk::PipelineCreateFlags::empty())
+    }
+
+    fn with_flags(layout: &Layout, spec: &PipelineSpec, flags: vk::PipelineCreateFlags) -> Result<Self> {
+        let gpu = &layout.handle.gpu;
+        let modules = [
+            (vk::ShaderStageFlags::VERTEX, Some(&spec.vertex)),
+            (vk::ShaderStageFlags::FRAGMENT, spec.fragment.as_ref()),
+        ];
+        let mut loaded = Vec::new();
+        for (stage, module) in modules.into_iter().filter_map(|(stage, module)| Some((stage, module?))) {
+            // SAFETY: the words are shaderc's output.
+            let made = unsafe {
+                gpu.0.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&module.words), None)
+            };
+            loaded.push((stage, gpu.own(made, &module.name, ash::Device::destroy_shader_module)?));
+        }
+        let entries: Vec<_> = (0..spec.constants.len() as u32)
+            .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 })
+            .collect();
+        let constants =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&spec.constants));
+        let stages: Vec<_> = (loaded.iter())
+            .map(|(stage, module)| {
+                vk::PipelineShaderStageCreateInfo::default()
+                    .stage(*stage)
+                    .module(module.raw)
+                    .name(c"main")
+                    .specialization_info(&constants)
+            })
+            .collect();
+
+        let (bindings, attributes) = vertex_input(spec.streams);
+        let input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&bindings)
+            .vertex_attribute_descriptions(&attributes);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(spec.topology);
+        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let raster = (vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0))
+            .depth_bias_enable(spec.depth_bias != [0, 0])
+            .depth_bias_constant_factor(spec.depth_bias[0].into())
+            .depth_bias_slope_factor(spec.depth_bias[1].into());
+        let multisample = (vk::PipelineMultisampleStateCreateInfo::default())
+            .rasterization_samples(vk::SampleCountFlags::from_raw(spec.samples))
+            .alpha_to_coverage_enable(spec.blend == Blend::Coverage);
+        let depth = (vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(spec.depth_format.is_some()))
+            .depth_write_enable(spec.depth_write)
+            .depth_compare_op(spec.depth_test);
+        let blends: Vec<_> = spec.color_format.iter().map(|_| blend_state(spec.blend)).collect();
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+        let dynamic = [
+            vk::DynamicState::VIEWPORT,
+            vk::DynamicState::SCISSOR,
+            vk::DynamicState::CULL_MODE,
+            vk::DynamicState::FRONT_FACE,
+        ];
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
+        let mut formats = (vk::PipelineRenderingCreateInfo::default()
+            .color_attachment_formats(spec.color_format.as_slice()))
+        .depth_attachment_format(spec.depth_format.unwrap_or_default());
+
+        let info = (vk::GraphicsPipelineCreateInfo::default().flags(flags).layout(layout.handle.raw).stages(&stages))
+            .vertex_input_state(&input)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&raster)
+            .multisample_state(&multisample)
+            .depth_stencil_state(&depth)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic)
+            .push_next(&mut formats);
+        // SAFETY: everything that `info` points to is a local that outlives the call.
+        let made = unsafe { gpu.0.raw.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
+        let name = format!("the pipeline for {}", spec.fragment.as_ref().unwrap_or(&spec.vertex).name);
+        gpu.own(made.map(|made| made[0]).map_err(|(_, code)| code), &name, ash::Device::destroy_pipeline).map(Self)
+    }
+
+    /// Compiles a pipeline only to ask the compiler about it. Empty if the driver does not tell.
+    pub fn statistics(layout: &Layout, spec: &PipelineSpec) -> Result<Vec<Executable>> {
+        let gpu = &layout.handle.gpu;
+        if !gpu.info().compiler_statistics {
+            return Ok(Vec::new());
+        }
+        let pipeline = Self::with_flags(layout, spec, vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR)?;
+        let driver = khr::pipeline_executable_properties::Device::new(&gpu.0.instance.raw, &gpu.0.raw);
+        let (whole, action) =
+            (vk::PipelineInfoKHR::default().pipeline(pipeline.0.raw), "read the compiler's statistics");
+        let mut executables = Vec::new();
+        // SAFETY: the extension is on, the pipeline was made to capture, and each union is read as its format says.
+        unsafe {
+            for (index, properties) in (0..).zip(driver.get_pipeline_executable_properties(&whole).trying_to(action)?) {
+                let one = vk::PipelineExecutableInfoKHR::default().pipeline(pipeline.0.raw).executable_index(index);
+                let figure = |statistic: &vk::PipelineExecutableStatisticKHR<'_>| {
+                    let value = match statistic.format {
+                        vk::PipelineExecutableStatisticFormatKHR::BOOL32 => statistic.value.b32.into(),
+                        vk::PipelineExecutableStatisticFormatKHR::INT64 => statistic.value.i64 as f64,
+                        vk::PipelineExecutableStatisticFormatKHR::UINT64 => statistic.value.u64 as f64,
+                        _ => statistic.value.f64,
+                    };
+                    (statistic.name_as_c_str().unwrap_or_default().to_string_lossy().into(), value)
+                };
+                let figures =
+                    driver.get_pipeline_executable_statistics(&one).trying_to(action)?.iter().map(figure).collect();
+                executables.push(Executable { stage: format!("{:?}", properties.stages).to_lowercase(), figures });
+            }
+        }
+        Ok(executables)
+    }
+}
+
+fn vertex_input(
+    streams: &[Stream],
+) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
+    let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
+    for (binding, stream) in (0..).zip(streams) {
+        let input_rate = if stream.per_instance { vk::VertexInputRate::INSTANCE } else { vk::VertexInputRate::VERTEX };
+        bindings.push(vk::VertexInputBindingDescription { binding, stride: stream.stride() as u32, input_rate });
+        attributes.extend((0..stream.attributes).map(|at| vk::VertexInputAttributeDescription {
+            location: stream.location + at,
+            binding,
+            format: stream.format,
+            offset: at * stream.attribute_bytes,
+        }));
+    }
+    (bindings, attributes)
+}
+
+fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
+    use vk::BlendFactor as Factor;
+    let state = vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA);
+    let mixed = |source, target| {
+        state
+            .blend_enable(true)
+            .src_color_blend_factor(source)
+            .dst_color_blend_factor(target)
+            .dst_alpha_blend_factor(Factor::ONE)
+    };
+    match blend {
+        Blend::Replace | Blend::Coverage => state,
+        Blend::Over => mixed(Factor::SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA),
+        Blend::Add => mixed(Factor::ONE, Factor::ONE),
+        Blend::Keep => state.color_write_mask(vk::ColorComponentFlags::empty()),
+    }
+}

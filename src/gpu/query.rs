@@ -1,0 +1,204 @@
+//! Timestamps and counters.
+
+use super::device::Owned;
+use super::error::Explain;
+use super::instance::offers;
+use super::{Commands, Gpu};
+use anyhow::Result;
+use ash::ext::calibrated_timestamps;
+use ash::vk::{self, AccessFlags2 as Access, PipelineStageFlags2 as Stage, QueryPipelineStatisticFlags as Counted};
+use std::time::{Duration, Instant};
+
+const MAX_PASSES: u32 = 8;
+/// In the order of their bits, which is the order of the results. Clipping counts are left out: drivers disagree on them.
+const COUNTERS: [(Counted, &str); 3] = [
+    (Counted::INPUT_ASSEMBLY_PRIMITIVES, "primitives"),
+    (Counted::VERTEX_SHADER_INVOCATIONS, "vertex_invocations"),
+    (Counted::FRAGMENT_SHADER_INVOCATIONS, "fragment_invocations"),
+];
+
+/// What to measure in a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Probe {
+    /// Each pass's GPU time, with a barrier after every timestamp.
+    Passes,
+    /// Only the whole frame's GPU time, so that passes overlap as they would in an engine.
+    FreeRunning,
+    /// Pipeline statistics for each pass, and no times.
+    Counters,
+    /// Each pass submitted alone and timed by its fence on the CPU's clock: a check on the timestamps.
+    Fences,
+}
+
+/// A queue's counter, which may have fewer than 64 bits and ticks of any length.
+#[derive(Clone, Copy, Debug)]
+struct Clock {
+    valid_bits: u32,
+    period_ns: f32,
+}
+
+impl Clock {
+    fn between(self, start: u64, end: u64) -> Duration {
+        let ticks = end.wrapping_sub(start) & (u64::MAX >> (64 - self.valid_bits));
+        Duration::from_nanos((ticks as f64 * f64::from(self.period_ns)).round() as u64)
+    }
+}
+
+/// What the queries of one frame found.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// From each timestamp to the next.
+    pub spans: Vec<Duration>,
+    /// When the first was written, on the CPU's clock, where the device can relate the two.
+    pub start: Option<Instant>,
+    /// For each pass.
+    pub counters: Vec<Vec<(&'static str, u64)>>,
+}
+
+pub struct Queries {
+    gpu: Gpu,
+    timestamps: Option<Owned<vk::QueryPool>>,
+    counters: Option<Owned<vk::QueryPool>>,
+    calibration: Option<calibrated_timestamps::Device>,
+    stamps_written: u32,
+    passes_counted: u32,
+}
+
+impl Queries {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let pool = |is_offered: bool, name: &str, info: vk::QueryPoolCreateInfo<'_>| {
+            // SAFETY: a pool is made only of a kind that the device has.
+            let make = || unsafe { gpu.0.raw.create_query_pool(&info.query_count(MAX_PASSES + 1), None) };
+            is_offered.then(|| gpu.own(make(), name, ash::Device::destroy_query_pool)).transpose()
+        };
+        let of_type = |kind| vk::QueryPoolCreateInfo::default().query_type(kind);
+        let counted = COUNTERS.iter().fold(Counted::empty(), |all, (flag, _)| all | *flag);
+        Ok(Self {
+            timestamps: pool(gpu.info().timestamp_bits > 0, "timestamps", of_type(vk::QueryType::TIMESTAMP))?,
+            counters: pool(
+                gpu.info().pipeline_statistics,
+                "counters",
+                of_type(vk::QueryType::PIPELINE_STATISTICS).pipeline_statistics(counted),
+            )?,
+            calibration: calibration(gpu),
+            gpu: gpu.clone(),
+            stamps_written: 0,
+            passes_counted: 0,
+        })
+    }
+
+    pub(super) fn reset(&mut self, commands: &Commands, probe: Probe) {
+        (self.stamps_written, self.passes_counted) = (0, 0);
+        if let Some(pool) = if probe == Probe::Counters { &self.counters } else { &self.timestamps } {
+            // SAFETY: the buffer is recording, outside a rendering scope.
+            unsafe { commands.device().cmd_reset_query_pool(commands.raw, pool.raw, 0, MAX_PASSES + 1) };
+        }
+    }
+
+    /// Writes a timestamp once all earlier work is done, and holds later work back until then.
+    /// Without that barrier, or inside a rendering scope, time slides from one pass to another.
+    pub(super) fn stamp(&mut self, commands: &Commands) {
+        let Some(pool) = &self.timestamps else { return };
+        assert!(self.stamps_written <= MAX_PASSES);
+        // SAFETY: the buffer is recording, and this query was reset and not yet written.
+        unsafe {
+            commands.device().cmd_write_timestamp2(commands.raw, Stage::ALL_COMMANDS, pool.raw, self.stamps_written)
+        };
+        commands.memory_barrier((Stage::ALL_COMMANDS, Access::NONE), (Stage::ALL_COMMANDS, Access::NONE));
+        self.stamps_written += 1;
+    }
+
+    pub(super) fn count(&mut self, commands: &Commands, record: impl FnOnce()) {
+        let Some(pool) = &self.counters else { return record() };
+        assert!(self.passes_counted < MAX_PASSES);
+        // SAFETY: the buffer is recording, the query was reset, and it begins and ends outside a rendering scope.
+        unsafe {
+            commands.device().cmd_begin_query(
+                commands.raw,
+                pool.raw,
+                self.passes_counted,
+                vk::QueryControlFlags::empty(),
+            );
+            record();
+            commands.device().cmd_end_query(commands.raw, pool.raw, self.passes_counted);
+        }
+        self.passes_counted += 1;
+    }
+
+    /// Call once the frame's fence has signalled.
+    pub fn read(&self) -> Result<Reading> {
+        let info = self.gpu.info();
+        let clock = Clock { valid_bits: info.timestamp_bits, period_ns: info.timestamp_period_ns };
+        let stamps = results::<u64>(self.timestamps.as_ref(), self.stamps_written)?;
+        let named = |values: [u64; COUNTERS.len()]| {
+            let all = COUNTERS.iter().map(|(_, name)| *name).zip(values);
+            all.filter(|(name, _)| *name != "fragment_invocations" || counts_fragments_truly(&info.driver)).collect()
+        };
+        Ok(Reading {
+            spans: stamps.windows(2).map(|pair| clock.between(pair[0], pair[1])).collect(),
+            start: stamps.first().and_then(|&first| {
+                let (ticks, now) = self.now()?;
+                now.checked_sub(clock.between(first, ticks))
+            }),
+            counters: results(self.counters.as_ref(), self.passes_counted)?.into_iter().map(named).collect(),
+        })
+    }
+
+    /// The device's counter and the CPU's clock at one moment.
+    fn now(&self) -> Option<(u64, Instant)> {
+        let request = [vk::CalibratedTimestampInfoEXT::default().time_domain(vk::TimeDomainEXT::DEVICE)];
+        let before = Instant::now();
+        // SAFETY: `calibration` exists only where the extension is on and offers this domain.
+        let (ticks, _) = unsafe { self.calibration.as_ref()?.get_calibrated_timestamps(&request) }.ok()?;
+        Some((ticks[0], before + before.elapsed() / 2))
+    }
+}
+
+fn calibration(gpu: &Gpu) -> Option<calibrated_timestamps::Device> {
+    let (instance, adapter) = (&gpu.0.instance, &gpu.0.adapter);
+    if !offers(&adapter.extensions, calibrated_timestamps::NAME) {
+        return None;
+    }
+    let loader = calibrated_timestamps::Instance::new(&instance.entry, &instance.raw);
+    // SAFETY: the device has the extension.
+    let domains = unsafe { loader.get_physical_device_calibrateable_time_domains(adapter.raw) }.ok()?;
+    domains.contains(&vk::TimeDomainEXT::DEVICE).then(|| calibrated_timestamps::Device::new(&instance.raw, &gpu.0.raw))
+}
+
+fn results<T: bytemuck::Pod>(pool: Option<&Owned<vk::QueryPool>>, count: u32) -> Result<Vec<T>> {
+    let mut values = vec![T::zeroed(); count as usize];
+    if let Some(pool) = pool.filter(|_| count > 0) {
+        let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
+        // SAFETY: these queries were written, and `T` has one 64-bit word for each value of a query.
+        unsafe { pool.gpu.0.raw.get_query_pool_results(pool.raw, 0, &mut values, flags) }.trying_to("read queries")?;
+    }
+    Ok(values)
+}
+
+/// Older lavapipe counts fragments that the depth test rejected, several times over on small triangles.
+fn counts_fragments_truly(driver: &str) -> bool {
+    let mesa_major = || driver.split("Mesa ").nth(1)?.split('.').next()?.parse::<u32>().ok();
+    !driver.contains("llvmpipe") || mesa_major().is_some_and(|major| major >= 26)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_become_time_across_a_wrap() {
+        let intel = Clock { valid_bits: 36, period_ns: 52.08 };
+        assert_eq!(intel.between(1000, 2000), Duration::from_nanos(52_080));
+        assert_eq!(intel.between((1 << 36) - 400, 600), Duration::from_nanos(52_080));
+        assert_eq!(intel.between(0xABC << 36 | 1000, 2000), Duration::from_nanos(52_080));
+        let full = Clock { valid_bits: 64, period_ns: 1.0 };
+        assert_eq!(full.between(u64::MAX - 4, 5), Duration::from_nanos(10));
+    }
+
+    #[test]
+    fn false_fragment_counts_are_known() {
+        assert!(!counts_fragments_truly("llvmpipe Mesa 22.3.6 (LLVM 15.0.6)"));
+        assert!(counts_fragments_truly("llvmpipe Mesa 26.0.1 (LLVM 21.1.0)"));
+        assert!(counts_fragments_truly("radv Mesa 22.3.6"));
+    }
+}

@@ -1,0 +1,103 @@
+//! Filling device-local buffers and images through one staging buffer of fixed size.
+
+use super::image::color_level;
+use super::usage::Usage;
+use super::{Buffer, Commands, Gpu, Image, Residence};
+use anyhow::Result;
+use ash::vk::{self, AccessFlags2 as Access, PipelineStageFlags2 as Stage};
+use image::RgbaImage;
+
+const STAGING_BYTES: usize = 8 << 20;
+
+pub struct Uploader {
+    commands: Commands,
+    staging: Buffer,
+    used: usize,
+}
+
+impl Uploader {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let staging = Buffer::new(
+            gpu,
+            "the staging buffer",
+            STAGING_BYTES,
+            vk::BufferUsageFlags::TRANSFER_SRC,
+            Residence::HostWrites,
+        )?;
+        let mut commands = Commands::new(gpu, "uploads")?;
+        commands.begin()?;
+        Ok(Self { commands, staging, used: 0 })
+    }
+
+    /// Puts at most a staging buffer's worth of bytes there, and returns their offset.
+    fn stage(&mut self, bytes: &[u8]) -> Result<u64> {
+        if self.used + bytes.len() > STAGING_BYTES {
+            self.commands.submit()?;
+            self.commands.begin()?;
+            self.used = 0;
+        }
+        let offset = self.used;
+        self.staging.write(offset, bytes);
+        self.used = (offset + bytes.len()).next_multiple_of(16);
+        Ok(offset as u64)
+    }
+
+    pub fn buffer(&mut self, to: &mut Buffer, offset: usize, bytes: &[u8]) -> Result<()> {
+        if to.is_mapped() {
+            to.write(offset, bytes);
+            return Ok(());
+        }
+        for (index, chunk) in bytes.chunks(STAGING_BYTES).enumerate() {
+            let (src_offset, dst_offset) = (self.stage(chunk)?, (offset + index * STAGING_BYTES) as u64);
+            self.commands.copy_buffer(
+                &self.staging,
+                to,
+                vk::BufferCopy { src_offset, dst_offset, size: chunk.len() as u64 },
+            );
+        }
+        Ok(())
+    }
+
+    /// Fills every level of a new image and leaves it ready to be sampled.
+    pub fn image(&mut self, to: &Image, levels: &[RgbaImage]) -> Result<()> {
+        assert_eq!((levels[0].dimensions(), levels.len()), (to.spec.size.into(), to.spec.levels as usize));
+        self.commands.transition(to, Usage::CopyTo, false);
+        for (level, pixels) in (0..).zip(levels) {
+            let row_bytes = 4 * pixels.width() as usize;
+            let rows = STAGING_BYTES / row_bytes;
+            for (index, chunk) in pixels.chunks(rows * row_bytes).enumerate() {
+                let region = (vk::BufferImageCopy::default()
+                    .buffer_offset(self.stage(chunk)?)
+                    .image_subresource(color_level(level)))
+                .image_offset(vk::Offset3D { x: 0, y: (index * rows) as i32, z: 0 })
+                .image_extent(vk::Extent3D {
+                    width: pixels.width(),
+                    height: (chunk.len() / row_bytes) as u32,
+                    depth: 1,
+                });
+                let (commands, layout) = (&self.commands, Usage::CopyTo.describe().2);
+                // SAFETY: the buffer is recording, the rows are staged, and they lie within this level.
+                unsafe {
+                    commands.device().cmd_copy_buffer_to_image(
+                        commands.raw,
+                        self.staging.handle.raw,
+                        to.raw,
+                        layout,
+                        &[region],
+                    )
+                };
+            }
+        }
+        self.commands.transition(to, Usage::Sampled, true);
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.commands.memory_barrier(
+            (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE),
+            (Stage::ALL_COMMANDS, Access::MEMORY_READ | Access::MEMORY_WRITE),
+        );
+        self.commands.submit()?;
+        self.commands.wait()
+    }
+}

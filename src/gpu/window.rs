@@ -1,0 +1,3 @@
+pub struct Overlay;
+pub struct Presenter;
+pub struct Region;

@@ -1,0 +1,5 @@
+//! The `inkpass` command.
+
+fn main() -> std::process::ExitCode {
+    inkpass::cli::run()
+}

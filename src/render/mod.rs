@@ -1,0 +1,29 @@
+//! The frame: a shadow pass, a main pass and an outline pass, into an offscreen image.
+
+mod cull;
+mod flight;
+mod frame;
+mod geometry;
+pub(crate) mod interface;
+mod look;
+mod main_pass;
+mod model;
+mod outline;
+mod placed;
+pub(crate) mod press;
+mod record;
+mod shadow;
+mod shot;
+mod sight;
+mod state;
+mod stats;
+mod surface;
+mod targets;
+mod textures;
+
+pub use frame::{Frame, PassReport, Renderer};
+pub use look::Look;
+pub use stats::{ShaderStats, shader_stats};
+
+pub(crate) use model::Model;
+pub(crate) use shot::Shot;

@@ -1,0 +1,129 @@
+//! A material on a kind of part: all that decides how it is drawn, short of the settings.
+
+use super::interface::{AlphaMode, Features, MaterialConstants, Role};
+use super::textures::Bindings;
+use crate::scene::{Alpha, Form, Material, Part, Scene, TextureRef, Topology};
+use glam::{Affine2, Vec2, Vec3, Vec4};
+
+/// Where an object's outline comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Hull {
+    #[default]
+    Generated,
+    /// An artist's hull around it stands in.
+    Replaced,
+    /// It is an artist's hull, whose faces may already have been turned inward.
+    Drawn { inside_out: bool },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Surface {
+    pub material_name: String,
+    pub topology: Topology,
+    pub form: Form,
+    pub hull: Hull,
+    pub double_sided: bool,
+    /// Those that the material and vertices decide.
+    pub features: Features,
+    pub constants: MaterialConstants,
+    pub bindings: Bindings,
+    /// Which descriptor set holds `bindings`.
+    pub textures: usize,
+    /// Base texels to a unit of length in the world, on its most stretched object; infinite if it is never filtered.
+    pub texel_density: f32,
+}
+
+/// Many files ask for blending or a cut-out where alpha is 1 throughout. Drawn opaque, they sort right and test depth early.
+pub fn effective_alpha(
+    material: &Material,
+    has_clear_texels: impl Fn(usize) -> bool,
+    has_vertex_colors: bool,
+) -> Alpha {
+    let is_solid = material.color.w >= 1.0
+        && !has_vertex_colors
+        && material.texture.is_none_or(|it| !has_clear_texels(it.texture));
+    match material.alpha {
+        Alpha::Mask(cutoff) if cutoff > 1.0 => material.alpha,
+        _ if is_solid => Alpha::Opaque,
+        alpha => alpha,
+    }
+}
+
+impl Surface {
+    pub fn new(scene: &Scene, material: &Material, alpha: Alpha, part: &Part) -> Self {
+        let usable = |texture: Option<TextureRef>| texture.filter(|texture| part.has.uvs[texture.uv_set]);
+        let maps @ [base, normal_map, emission_map] =
+            [material.texture, material.normal_map, material.emission_map].map(usable);
+        let (alpha, cutoff) = match alpha {
+            Alpha::Opaque => (AlphaMode::Opaque, 0.0),
+            Alpha::Mask(cutoff) => (AlphaMode::Mask, cutoff),
+            // For its shadow, which is all or nothing.
+            Alpha::Blend => (AlphaMode::Blend, 0.5),
+        };
+        let role = match part.topology {
+            Topology::Triangles if scene.picture.is_some() => Role::Picture,
+            Topology::Triangles if material.unlit => Role::Unlit,
+            Topology::Triangles => Role::Lit,
+            Topology::Lines | Topology::Points => Role::Stroke,
+        };
+        Self {
+            material_name: material.name.clone(),
+            topology: part.topology,
+            double_sided: material.double_sided,
+            features: Features {
+                texture: base.is_some(),
+                normal_map: normal_map.is_some(),
+                emission: material.emission != Vec3::ZERO,
+                vertex_color: part.has.colors,
+                normals: part.has.normals,
+                uv: base.is_some() || part.has.uvs[0],
+                alpha,
+                role,
+                ..Features::default()
+            },
+            constants: MaterialConstants {
+                base_map: uv_map(base, 0.0),
+                normal_map: uv_map(normal_map, if normal_map.is_some() { material.normal_strength } else { 0.0 }),
+                emission_map: uv_map(emission_map, 0.0),
+                color: material.emission.extend(cutoff),
+                outline: Vec4::ZERO,
+            },
+            bindings: maps.map(|map| map.map(|map| (map.texture, map.sampling))),
+            texel_density: f32::INFINITY,
+            ..Self::default()
+        }
+    }
+
+    pub fn ground() -> Self {
+        Self { features: Features { normals: true, role: Role::Ground, ..Features::default() }, ..Self::default() }
+    }
+
+    /// A typical surface, for asking about a style with no model at hand.
+    pub fn typical(role: Role) -> Self {
+        let features = Features { texture: true, uv: true, normals: true, role, ..Features::default() };
+        Self { features, form: Form::Solid, texel_density: f32::INFINITY, ..Self::default() }
+    }
+
+    /// What the shadow and outline passes need of it: nothing, unless it is cut out.
+    pub fn cutout(&self) -> (Features, MaterialConstants, Option<usize>) {
+        let Features { texture, vertex_color, alpha, .. } = self.features;
+        if alpha == AlphaMode::Opaque {
+            return Default::default();
+        }
+        let constants = MaterialConstants {
+            base_map: self.constants.base_map,
+            color: Vec4::W * self.constants.color.w,
+            ..Default::default()
+        };
+        (
+            Features { texture, vertex_color, alpha: AlphaMode::Mask, ..Features::default() },
+            constants,
+            Some(self.textures),
+        )
+    }
+}
+
+fn uv_map(texture: Option<TextureRef>, strength: f32) -> [Vec4; 2] {
+    let (transform, set) = texture.map_or((Affine2::IDENTITY, 0), |texture| (texture.transform, texture.uv_set));
+    [transform.matrix2.to_cols_array().into(), (transform.translation, Vec2::new(set as f32, strength)).into()]
+}
