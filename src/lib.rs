@@ -31,6 +31,8 @@ mod gpu;
 
 mod render;
 
+pub mod measure;
+
 #[doc(hidden)]
 pub mod cli;
 

@@ -6,9 +6,9 @@
 //! use space
 //! use uv_size
 //! param float softness = 0 [0, 1] cells -- Blur of the dots' rims
-//! param float shading = 0.24 [0, 1] -- The dots' brightness, as a share of the surface's
-//! param float lit = 0.74 [0, 2] cells -- Dot radius on the side that faces away from the light
-//! param float falloff = 0.9 [0, 4] cells -- How much smaller the radius is in full light
+//! param float shading = 0.2 [0, 1] -- The dots' brightness, as a share of the surface's
+//! param float lit = 0.76 [0, 2] cells -- Dot radius on the side that faces away from the light
+//! param float falloff = 1.0 [0, 4] cells -- How much smaller the radius is in full light
 
 #include "light.glsl"
 #include "screen.glsl"

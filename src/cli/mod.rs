@@ -1,5 +1,7 @@
 //! The command line, one file a command.
 
+mod bench;
+mod compare;
 mod devices;
 mod info;
 mod options;
@@ -22,6 +24,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Render(render::Args),
+    Bench(bench::Args),
+    Compare(compare::Args),
     Stats(stats::Args),
     Info(info::Args),
     Styles(styles::Args),
@@ -33,6 +37,8 @@ pub fn run() -> ExitCode {
     let done = |()| ExitCode::SUCCESS;
     let outcome = match Cli::parse().command {
         Command::Render(args) => render::run(&args).map(done),
+        Command::Bench(args) => bench::run(&args).map(done),
+        Command::Compare(args) => compare::run(&args),
         Command::Stats(args) => stats::run(&args).map(done),
         Command::Info(args) => info::run(&args).map(done),
         Command::Styles(args) => styles::run(&args).map(done),

@@ -43,6 +43,12 @@ pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> 
     table.trim_fmt()
 }
 
+/// Prints one of a report's tables, unless it is empty.
+pub fn print_table(it: &crate::measure::Table) -> Result<()> {
+    let headings: Vec<&str> = it.headings.iter().map(String::as_str).collect();
+    if it.rows.is_empty() { Ok(()) } else { print(table(&headings, it.rows.clone()) + "\n") }
+}
+
 /// A bar on stderr, shown only on a terminal and cleared when dropped.
 pub fn progress(steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {msg}").expect("the template is valid");

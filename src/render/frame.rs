@@ -104,6 +104,11 @@ impl Renderer {
         Ok(picture)
     }
 
+    /// Makes the next frame pose the scene, even at the same moment as the last.
+    pub(crate) fn forget_pose(&mut self) {
+        self.posed = None;
+    }
+
     /// Submits a frame without waiting for it. Returns the report of the earlier frame whose place it takes.
     pub(crate) fn submit(&mut self, look: &Look, probe: Probe) -> Result<Option<Frame>> {
         ensure!(Arc::ptr_eq(&look.built.model, &self.model), "this look was made by another renderer");

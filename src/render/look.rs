@@ -76,6 +76,13 @@ impl Look {
         look
     }
 
+    /// The SPIR-V that it draws with, by name.
+    pub(crate) fn modules(&self) -> HashMap<&str, &[u32]> {
+        let specs = self.built.states.iter().map(|state| &state.plan.pipeline);
+        let modules = specs.flat_map(|spec| spec.fragment.iter().chain([&spec.vertex]));
+        modules.map(|module| (module.name.as_str(), &module.words[..])).collect()
+    }
+
     /// Where its camera and light are.
     pub(crate) fn aim(&self) -> Aim {
         let scene = &self.built.model.scene;

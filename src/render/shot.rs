@@ -1,6 +1,6 @@
 //! Camera, light and time: the settings that can change from frame to frame at no cost.
 
-use crate::scene::{Camera, Lens, Moment, Playing, Pose, Scene, Stage};
+use crate::scene::{Camera, Lens, Moment, Playing, Pose, Scene, Stage, level_axes};
 use crate::settings::Values;
 use anyhow::{Result, ensure};
 use glam::{Mat3, Quat, Vec3};
@@ -66,7 +66,9 @@ impl Shot {
             return Aim { camera, target: Vec3::ZERO, light: Vec3::Z };
         }
         let centre = Vec3::from(stage.bounds.centre());
-        let (mut camera, mut target) = self.unset_camera(scene, stage, pose, aspect);
+        let is_framed = self.position.is_none() && self.file_camera.is_none();
+        let ahead = Stage::better_view(scene, pose, DEFAULT_AHEAD).filter(|_| is_framed);
+        let (mut camera, mut target) = self.unset_camera(scene, stage, pose, ahead.unwrap_or(DEFAULT_AHEAD), aspect);
         match (self.position, self.target) {
             (None, None) => {}
             (position, wanted) => {
@@ -75,7 +77,10 @@ impl Shot {
                 target = wanted;
             }
         }
-        let usual = scene.file_light(pose).or(scene.composition.map(|[.., light]| light)).unwrap_or(DEFAULT_LIGHT);
+        let usual = scene
+            .file_light(pose)
+            .or(scene.composition.map(|[.., light]| light))
+            .unwrap_or_else(|| ahead.map_or(DEFAULT_LIGHT, |ahead| level_axes(ahead) * Vec3::new(-0.3, 0.3, 1.0)));
         let light = self.light.unwrap_or(usual).normalize_or(Vec3::Y);
         let Some(degrees) = self.orbit_degrees else { return Aim { camera, target, light } };
 
@@ -87,7 +92,7 @@ impl Shot {
     }
 
     /// The camera and its target before `camera.position` and `camera.target` have their say.
-    fn unset_camera(&self, scene: &Scene, stage: &Stage, pose: &Pose, aspect: f32) -> (Camera, Vec3) {
+    fn unset_camera(&self, scene: &Scene, stage: &Stage, pose: &Pose, ahead: Vec3, aspect: f32) -> (Camera, Vec3) {
         if let Some(index) = self.file_camera {
             let mut camera = scene.file_camera(index, pose);
             camera.lens = self.fov_degrees.map_or(camera.lens, |fov| Lens::Perspective(fov.to_radians()));
@@ -96,7 +101,7 @@ impl Shot {
         let fov = self.fov_degrees.unwrap_or(DEFAULT_FOV_DEGREES).to_radians();
         let (eye, target) = match scene.composition {
             Some([eye, target, _]) => (eye, target),
-            None => stage.frame(DEFAULT_AHEAD, fov, aspect, self.orbit_degrees.is_some()),
+            None => stage.frame(ahead, fov, aspect, self.orbit_degrees.is_some()),
         };
         (Camera::looking(eye, target, Lens::Perspective(fov)), target)
     }

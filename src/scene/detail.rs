@@ -32,7 +32,7 @@ impl Scene {
         rayon::join(
             || {
                 unprepared.for_each(|(mesh, uses)| {
-                    (mesh.vertices.welded, mesh.form) = mesh.welded_normals(&mesh.vertices.positions);
+                    (mesh.vertices.welded, mesh.form, mesh.facing) = mesh.welded_normals(&mesh.vertices.positions);
                     if effort == Effort::Full || uses >= MANY_INSTANCES {
                         mesh.optimize(uses < MANY_INSTANCES);
                     }

@@ -163,6 +163,8 @@ pub struct Mesh {
     pub indices: Vec<u32>,
     pub parts: Vec<Part>,
     pub form: Form,
+    /// The mean of its faces' normals, by area: zero if it is closed, and toward the opening of a room.
+    pub facing: Vec3,
 }
 
 impl Mesh {

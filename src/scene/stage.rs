@@ -1,6 +1,6 @@
 //! The room that a model needs through a whole clip, and the camera that frames it.
 
-use super::{Aabb, Instance, Moment, Scene, level_axes};
+use super::{Aabb, Form, Instance, Moment, Pose, Scene, level_axes};
 use glam::{Quat, Vec2, Vec3};
 use rayon::prelude::*;
 
@@ -71,6 +71,15 @@ impl Stage {
             points = extremes(&points);
         }
         Self { bounds: Aabb::around(points.iter().copied()), has_backdrop, points }
+    }
+
+    /// The way to look to see into a lone room, or onto the front of a lone sheet, if `usual` would show its back.
+    pub fn better_view(scene: &Scene, pose: &Pose, usual: Vec3) -> Option<Vec3> {
+        let [only] = &scene.instances[..] else { return None };
+        let mesh = &scene.meshes[only.mesh];
+        let front = (scene.placement(only, pose).matrix3.inverse().transpose() * mesh.facing).try_normalize()?;
+        let is_one_sided = matches!(mesh.form, Form::InsideOut | Form::Flat) && mesh.facing.length() > 0.1;
+        (is_one_sided && front.dot(usual) > -0.1).then_some(-front)
     }
 
     /// Anything whose box has a larger radius is a backdrop.

@@ -24,8 +24,8 @@ fn position_ids(positions: &[Vec3]) -> (usize, Vec<u32>) {
 }
 
 impl Mesh {
-    /// The welded normals and the form of the mesh, with its vertices at `positions`.
-    pub(super) fn welded_normals(&self, positions: &[Vec3]) -> (Vec<Vec3>, Form) {
+    /// The welded normals, form and facing of the mesh, with its vertices at `positions`.
+    pub(super) fn welded_normals(&self, positions: &[Vec3]) -> (Vec<Vec3>, Form, Vec3) {
         let (count, ids) = position_ids(positions);
         let centre = Vec3::from(self.bounds().centre());
         // For each position, the sum of its faces' normals weighted by their angles there, and the sum of the angles.
@@ -62,7 +62,11 @@ impl Mesh {
             let (direction, length) = sum.truncate().normalize_and_length();
             if length > 0.02 * sum.w { direction * (sum.w / length).min(MAX_MITRE) } else { Vec3::ZERO }
         };
-        (ids.iter().map(|&id| mitred(sums[id as usize])).collect(), form)
+        (
+            ids.iter().map(|&id| mitred(sums[id as usize])).collect(),
+            form,
+            (facing / area.max(f64::MIN_POSITIVE)).as_vec3(),
+        )
     }
 }
 

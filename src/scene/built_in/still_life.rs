@@ -21,7 +21,7 @@ fn at(position: [f32; 3], turns: [f32; 3]) -> Affine3A {
 }
 
 pub fn scene() -> Scene {
-    let composition = [Vec3::new(1.3, 4.3, 11.2), Vec3::new(0.0, 1.45, 0.0), Vec3::new(-0.66, 0.58, 0.52)];
+    let composition = [Vec3::new(0.9, 4.2, 10.5), Vec3::new(0.12, 1.52, 0.0), Vec3::new(-0.62, 0.58, 0.56)];
     let mut scene = Scene { composition: Some(composition), ..Scene::default() };
     let mut put = |name: &str, shape: Shape, place: Affine3A| {
         let known = scene.materials.iter().position(|material| material.name == name);
@@ -30,9 +30,9 @@ pub fn scene() -> Scene {
         scene.place(shape.mesh(), &[material], place);
     };
     let room = Affine3A::IDENTITY;
-    put("wall", Shape::block([-9.0, -2.5, -2.4], [8.0, 6.0, -2.2]).colored(0xffd9c0), room);
-    put("table", Shape::block([-9.0, -0.3, -2.2], [8.0, -0.02, 2.9]).colored(0xf5b25f), room);
-    put("print", framed_print(), at([-3.55, 2.75, -2.2], [0.0, 0.0, 0.0]));
+    put("wall", Shape::block([-9.0, -0.3, -2.4], [8.0, 6.0, -2.2]).colored(0xffd9c0), room);
+    put("table", Shape::block([-9.0, -0.3, -2.2], [8.0, -0.02, 4.5]).colored(0xf5b25f), room);
+    put("print", framed_print(), at([-3.45, 2.8, -2.14], [0.0, 0.0, 0.0]));
     put("jug", jug(), at([-0.75, 0.0, -0.5], [-12.0, 0.0, 0.0]));
     put("bowl", bowl(), at([1.35, 0.0, 0.75], [0.0; 3]));
     put("fruit", orange(), at([0.9, 0.88, 1.0], [0.0, 25.0, 20.0]));
@@ -57,21 +57,42 @@ fn jug() -> Shape {
     let outside =
         [[0.0, 0.0], [0.55, 0.02], [0.82, 0.45], [0.93, 1.0], [0.76, 1.6], [0.45, 2.1], [0.43, 2.5], [0.57, 2.88]];
     let profile = [&outside[..], &[[0.5, 2.86], [0.35, 2.45], [0.0, 2.2]]].concat();
-    let body = Shape::surface([72, 160], |u, v| {
+    let surface = |u: f32, v: f32| {
         let (point, (sin, cos)) = (curve(&profile, v), (u.fract() * 2.0 * PI).sin_cos());
         let spout = (-sin).max(0.0).powi(14) * ((point.y - 2.4) / 0.5).max(0.0).powi(2);
         Vec3::new(point.x * sin - 0.26 * spout, point.y + 0.08 * spout, point.x * cos)
-    });
-    let is_stripe =
-        |height: f32| (0.92..1.24).contains(&height) || (1.36..1.45).contains(&height) || (0.71..0.8).contains(&height);
+    };
     let handle = Shape::tube(&[[0.38, 2.4], [0.85, 2.56], [1.28, 2.2], [1.2, 1.55], [0.82, 1.15]], 0.095);
-    body.painted(|point| rgb(if is_stripe(point.y) { CREAM } else { COBALT })).and(handle.colored(COBALT))
+    let stripes = [
+        (0.245, COBALT),
+        (0.262, CREAM),
+        (0.285, COBALT),
+        (0.34, CREAM),
+        (0.362, COBALT),
+        (0.378, CREAM),
+        (1.0, COBALT),
+    ];
+    banded(&stripes, surface).and(handle.colored(COBALT))
+}
+
+/// A surface in bands that each end at some v. Each has its own vertices, so that its colour ends sharply.
+fn banded(bands: &[(f32, u32)], surface: impl Fn(f32, f32) -> Vec3) -> Shape {
+    let mut start = 0.0;
+    bands.iter().fold(Shape::default(), |shape, &(end, color)| {
+        let from = std::mem::replace(&mut start, end);
+        shape.and(
+            Shape::surface([72, (90.0 * (end - from)).ceil() as u32], |u, v| surface(u, from * (1.0 - v) + end * v))
+                .colored(color),
+        )
+    })
 }
 
 fn bowl() -> Shape {
     let profile =
         [[0.0, 0.0], [0.5, 0.01], [0.5, 0.12], [0.92, 0.36], [1.2, 0.82], [1.13, 0.83], [0.85, 0.45], [0.0, 0.28]];
-    Shape::lathe([72, 84], |v| curve(&profile, v)).painted(|point| rgb(if point.y > 0.72 { 0x1aa5a8 } else { CREAM }))
+    banded(&[(0.525, CREAM), (0.76, 0x1aa5a8), (1.0, CREAM)], |u, v| {
+        Quat::from_rotation_y(u.fract() * 2.0 * PI) * curve(&profile, v).extend(0.0)
+    })
 }
 
 fn stem(height: f32) -> Shape {

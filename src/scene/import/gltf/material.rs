@@ -26,20 +26,20 @@ pub struct Materials {
 impl Materials {
     pub fn for_primitive(&mut self, document: &Document, primitive: &Primitive, scene: &mut Scene) -> Result<usize> {
         let is_stroke = matches!(primitive.mode, Valid(Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip));
-        let is_bare = is_stroke
-            && primitive.material.is_none()
-            && !primitive.attributes.contains_key(&Valid(Semantic::Colors(0)));
+        let is_bare = is_stroke && !primitive.attributes.contains_key(&Valid(Semantic::Colors(0)));
         let key = (primitive.material.map(|index| index.value()), is_bare);
         if let Some(&known) = self.known.get(&key) {
             return Ok(known);
         }
-        let material = match primitive.material {
+        let mut material = match primitive.material {
             Some(index) => {
                 self.read(document, document.get(index)?).with_context(|| format!("material {}", index.value()))?
             }
-            None if is_bare => Material::pencil(),
             None => Material::default(),
         };
+        if is_bare && material.color == Vec4::ONE && material.texture.is_none() {
+            material.color = Material::pencil().color;
+        }
         Ok(*self.known.entry(key).or_insert(scene.add_material(material)))
     }
 

@@ -1,0 +1,207 @@
+//! `inkpass bench`.
+
+use super::options::{DeviceOptions, SettingsOptions, assignment};
+use super::output::{note, notes, print, print_table, progress};
+use crate::files::{check_writable, write_whole};
+use crate::measure::{Report, Schedule, Variant, comparison_table, suite};
+use crate::{BuiltIn, Effort, Recipe, Renderer, Scene};
+use anyhow::{Result, ensure};
+use image::RgbImage;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const MAX_VARIANTS: usize = 256;
+const SECONDS_FOR_A_VARIANT: f64 = 4.0;
+const SECONDS_FOR_A_SUITE_SCENE: f64 = 25.0;
+
+/// Measures the GPU time of each pass, compares variants, and sweeps settings
+#[derive(clap::Args)]
+pub struct Args {
+    /// A model or an image [default: the demo scene]
+    input: Option<PathBuf>,
+    /// Samples exactly this many frames of each variant [default: until the intervals are tight]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    frames: Option<u32>,
+    /// Stops sampling after this long [default: 4 a variant and at least 8; 25 a scene of the suite]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "frames")]
+    time_limit: Option<f64>,
+    /// Compares with a variant that has this setting; all --vs flags together describe one variant
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    vs: Vec<(String, String)>,
+    /// Measures each value; several sweeps are crossed. Part vectors with semicolons
+    #[arg(long, value_name = "KEY=V1,V2,...", value_parser = assignment)]
+    sweep: Vec<(String, String)>,
+    /// Plays the animation, this many seconds further in each frame
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    step: Option<f64>,
+    /// Runs every style on three built-in scenes at 1080p and 4K
+    #[arg(long, conflicts_with_all = ["input", "vs", "sweep", "step", "style", "preset", "size", "set"])]
+    suite: bool,
+    #[command(flatten)]
+    outputs: Outputs,
+    #[command(flatten)]
+    settings: SettingsOptions,
+    #[command(flatten)]
+    device: DeviceOptions,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Outputs")]
+struct Outputs {
+    /// The whole report, with raw samples, for 'inkpass compare'
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// One row for each sample
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// One self-contained page with charts
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// A Chrome trace, for Perfetto
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// JSON for github-action-benchmark's customSmallerIsBetter
+    #[arg(long, value_name = "FILE")]
+    github: Option<PathBuf>,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds| (1e-6..=1e6).contains(seconds)).ok_or("it takes a number of seconds above 0")
+}
+
+/// A variant before it is built: its label, recipe and baseline.
+type Planned = (String, Recipe, Option<usize>);
+
+pub fn run(args: &Args) -> Result<()> {
+    args.outputs.check(args.input.as_ref())?;
+    let bar = progress(1000);
+    let advance = |share: f64| bar.set_position((1000.0 * share) as u64);
+    let (mut report, mut renderer, look) = if args.suite {
+        let gpu = args.device.open()?;
+        let report = suite(&gpu, args.schedule(SECONDS_FOR_A_SUITE_SCENE), &advance)?;
+        let renderer = Renderer::new(&gpu, Scene::built_in(BuiltIn::Triangles))?;
+        let look = renderer.look(&Recipe::new().resolve()?)?;
+        (report, renderer, look)
+    } else {
+        let (mut renderer, variants) = args.variants()?;
+        let mut report = Report::default();
+        report.measure(
+            &mut renderer,
+            &variants,
+            args.schedule(SECONDS_FOR_A_VARIANT * variants.len().max(2) as f64),
+            &advance,
+        )?;
+        (report, renderer, variants[0].look.clone())
+    };
+    bar.finish_and_clear();
+    report.command = std::env::args_os().map(|word| word.to_string_lossy().into()).collect();
+    args.outputs.write(&report, || renderer.picture(&look))?;
+    show(&report, args.suite)?;
+    let gpu = renderer.gpu().clone();
+    drop((renderer, look));
+    gpu.close()
+}
+
+impl Args {
+    fn schedule(&self, usual_seconds: f64) -> Schedule {
+        let time_limit = Duration::from_secs_f64(self.time_limit.unwrap_or(usual_seconds));
+        Schedule {
+            frames: self.frames.map(|frames| frames as usize),
+            time_limit,
+            step: self.step.map(|step| step as f32),
+        }
+    }
+
+    fn variants(&self) -> Result<(Renderer, Vec<Variant>)> {
+        let planned = self.plan()?;
+        let all = Recipe::resolve_all(&planned.iter().map(|(_, recipe, _)| recipe.clone()).collect::<Vec<_>>())?;
+        let renderer = self.device.renderer(self.input.as_deref(), &all[0], Effort::Full)?;
+        let mut variants = Vec::new();
+        for ((label, _, baseline), settings) in planned.into_iter().zip(&all) {
+            let look = renderer.look(settings)?;
+            ensure!(
+                self.step.is_none() || look.duration() > 0.0,
+                "--step needs an animation, and {} has none",
+                renderer.scene().name
+            );
+            variants.push(Variant {
+                label: if label.is_empty() { settings.base.style.name.clone() } else { label },
+                look,
+                baseline,
+            });
+        }
+        notes(variants[0].look.notes());
+        Ok((renderer, variants))
+    }
+
+    /// The sweeps crossed. With `--vs`, each point has its own variant to compare; without, all compare with the first.
+    fn plan(&self) -> Result<Vec<Planned>> {
+        let varies_scene = self.vs.iter().chain(&self.sweep).any(|(key, _)| key == "scene");
+        ensure!(!varies_scene, "scene cannot vary within one run; measure each, and use 'inkpass compare'");
+        let mut recipe = self.settings.recipe()?;
+        if self.step.is_some() && recipe.resolve_leniently()?.base.values.number("time").is_none() {
+            recipe = recipe.set("time", 0);
+        }
+        let with = |(label, recipe): (String, Recipe), key: &str, value: &str| {
+            (format!("{label} {key}={value}").trim().to_owned(), recipe.set(key, value))
+        };
+        let mut points = vec![(String::new(), recipe)];
+        for (key, values) in &self.sweep {
+            let values: Vec<&str> = values.split(if values.contains(';') { ';' } else { ',' }).map(str::trim).collect();
+            ensure!(
+                points.len() * values.len() <= MAX_VARIANTS,
+                "the sweeps cross to more than the limit of {MAX_VARIANTS} variants"
+            );
+            points =
+                points.iter().flat_map(|point| values.iter().map(|value| with(point.clone(), key, value))).collect();
+        }
+        let mut planned = Vec::new();
+        for point in points {
+            let own = planned.len();
+            let other = self.vs.iter().fold(point.clone(), |point, (key, value)| with(point, key, value));
+            planned.push((point.0, point.1, (self.vs.is_empty() && own > 0).then_some(0)));
+            planned.extend((!self.vs.is_empty()).then_some((other.0, other.1, Some(own))));
+        }
+        Ok(planned)
+    }
+}
+
+impl Outputs {
+    fn check(&self, input: Option<&PathBuf>) -> Result<()> {
+        let paths: Vec<&PathBuf> =
+            [&self.json, &self.csv, &self.html, &self.trace, &self.github].into_iter().flatten().collect();
+        for (at, path) in paths.iter().enumerate() {
+            check_writable(path)?;
+            ensure!(!paths[..at].contains(path) && Some(*path) != input, "{} is named twice", path.display());
+        }
+        Ok(())
+    }
+
+    fn write(&self, report: &Report, picture: impl FnOnce() -> Result<RgbImage>) -> Result<()> {
+        fn write(path: Option<&PathBuf>, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
+            path.map_or(Ok(()), |path| write_whole(path, &make()?))
+        }
+        write(self.json.as_ref(), || Ok(serde_json::to_vec_pretty(report)?))?;
+        write(self.csv.as_ref(), || report.to_csv())?;
+        write(self.trace.as_ref(), || Ok(serde_json::to_vec(&report.to_trace())?))?;
+        write(self.github.as_ref(), || Ok(serde_json::to_vec_pretty(&report.to_github_benchmark())?))?;
+        write(self.html.as_ref(), || Ok(report.to_html(&picture()?)?.into()))
+    }
+}
+
+fn show(report: &Report, is_suite: bool) -> Result<()> {
+    if report.runs.len() > 2 {
+        print_table(&report.overview())?;
+    } else {
+        for run in &report.runs {
+            print(format_args!("{}: {}\n", run.label, run.caption()))?;
+            print_table(&run.table())?;
+        }
+    }
+    if !is_suite {
+        print_table(&comparison_table(report, report, &report.comparisons))?;
+        print_table(&report.fit_table())?;
+    }
+    report.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    Ok(())
+}

@@ -1,0 +1,119 @@
+//! A report as one page that needs no other file.
+
+use super::charts::{self, Line};
+use super::report::{Report, Run, Timing};
+use super::tables::{comparison_table, figure};
+use crate::files::encode_png;
+use anyhow::Result;
+use base64::Engine;
+use image::RgbImage;
+use serde_json::{Value, json};
+
+const TEMPLATE: &str = include_str!("../../assets/report.html");
+/// More points than this in a line add bytes and show nothing more.
+const MOST_POINTS: usize = 400;
+
+fn swatch(timing: &str) -> String {
+    let plotters::style::RGBColor(red, green, blue) = charts::color(timing);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// The passes, or on a device that cannot time them, the wall time.
+fn charted(run: &Run) -> Vec<(&str, &Timing)> {
+    if run.passes().next().is_some() { run.passes().collect() } else { run.ordered_timings().collect() }
+}
+
+impl Report {
+    /// The page, with `picture` as what was drawn.
+    pub fn to_html(&self, picture: &RgbImage) -> Result<String> {
+        let longest = self
+            .runs
+            .iter()
+            .map(|run| charted(run).iter().map(|(_, timing)| timing.median_ms).sum())
+            .fold(0.0, f64::max);
+        let page = json!({
+            "report": { "inkpass": self.inkpass, "warnings": self.warnings, "device": self.device.to_string() },
+            "command": shlex::try_join(self.command.iter().map(String::as_str)).unwrap_or_default(),
+            "picture": base64::engine::general_purpose::STANDARD.encode(encode_png(picture)?),
+            "runs": self.runs.iter().map(|run| run_section(run, longest)).collect::<Result<Value>>()?,
+            "comparisons": comparison_table(self, self, &self.comparisons),
+            "fits": self.fit_table(),
+            "sweeps": self.sweeps()?,
+        });
+        let mut templates = minijinja::Environment::new();
+        // The name's extension turns escaping on.
+        templates.add_template("report.html", TEMPLATE)?;
+        Ok(templates.get_template("report.html")?.render(minijinja::value::Serde(&page))?)
+    }
+
+    /// A chart for each set of runs that differ in one numeric setting alone.
+    fn sweeps(&self) -> Result<Vec<Value>> {
+        let mut sweeps = Vec::new();
+        for (first, run) in self.runs.iter().enumerate() {
+            for key in run.settings.keys() {
+                let x_of = |run: &Run| {
+                    if key == "size" { Some(run.pixels as f64 / 1e6) } else { run.settings.get(key)?.as_f64() }
+                };
+                let is_alike = |other: &Run| {
+                    other.scene == run.scene
+                        && run
+                            .settings
+                            .iter()
+                            .all(|(name, value)| name == key || other.settings.get(name) == Some(value))
+                };
+                if self.runs[..first].iter().any(is_alike) {
+                    continue;
+                }
+                let mut points: Vec<(f64, &Run)> = self
+                    .runs
+                    .iter()
+                    .filter(|other| is_alike(other))
+                    .filter_map(|other| Some((x_of(other)?, other)))
+                    .collect();
+                points.sort_by(|a, b| a.0.total_cmp(&b.0));
+                if points.first().map(|point| point.0) != points.last().map(|point| point.0) {
+                    let line = |(name, _): (&str, _)| -> Line {
+                        (
+                            charts::color(name),
+                            points.iter().filter_map(|(x, run)| Some((*x, run.timings.get(name)?.median_ms))).collect(),
+                        )
+                    };
+                    let lines: Vec<Line> = charted(points[points.len() - 1].1).into_iter().map(line).collect();
+                    let chart = charts::lines(
+                        &lines,
+                        (540, 260),
+                        [if key == "size" { "megapixels" } else { "" }, "median ms"],
+                        true,
+                    )?;
+                    sweeps.push(json!({ "key": key, "from": run.label, "chart": chart }));
+                }
+            }
+        }
+        Ok(sweeps)
+    }
+}
+
+fn run_section(run: &Run, longest: f64) -> Result<Value> {
+    let timings = charted(run);
+    let pass = |&(name, timing): &(&str, &Timing)| {
+        let distribution = charts::distribution(name, timing)?;
+        Ok(
+            json!({ "name": name, "color": swatch(name), "ms": figure(timing.median_ms), "percent": 100.0 * timing.median_ms / longest, "distribution": distribution }),
+        )
+    };
+    let over_time = |&(name, timing): &(&str, &Timing)| -> Line {
+        // The slowest of each stretch, so that thinning hides no stall.
+        let stride = timing.samples_ms.len().div_ceil(MOST_POINTS);
+        let slowest = timing.samples_ms.chunks(stride).map(|stretch| stretch.iter().copied().fold(0.0, f64::max));
+        (charts::color(name), slowest.enumerate().map(|(at, time)| ((at * stride) as f64, time)).collect())
+    };
+    Ok(json!({
+        "label": run.label,
+        "caption": run.caption(),
+        "total": figure(timings.iter().map(|(_, timing)| timing.median_ms).sum()),
+        "table": run.table(),
+        "passes": timings.iter().map(pass).collect::<Result<Value>>()?,
+        "over_time": charts::lines(&timings.iter().map(over_time).collect::<Vec<_>>(), (1100, 220), ["frame", "ms"], false)?,
+        "settings": run.settings.iter().map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>(),
+    }))
+}

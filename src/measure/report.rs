@@ -1,0 +1,258 @@
+//! The report: format 1 of `bench --json`.
+
+use super::statistics::{self, Ratio};
+use crate::files::{decode_text, read_limited};
+use crate::gpu::DeviceInfo;
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub(super) const FORMAT: u64 = 1;
+const MAX_BYTES: u64 = 1 << 30;
+/// The order of a frame, then the totals.
+const TIMINGS: [&str; 7] = ["upload", "shadow", "main", "outline", "resolve", "frame", "wall"];
+/// A difference smaller than this is not called one, however sure.
+const LEAST_DIFFERENCE: f64 = 0.01;
+/// Two variants are the same when the whole interval lies this close to 1.
+const SAME_WITHIN: f64 = 0.02;
+
+/// Everything that one benchmark measured, and on what.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    /// The version of this layout.
+    pub format: u64,
+    /// The version of inkpass that wrote it.
+    pub inkpass: String,
+    /// The command line.
+    pub command: Vec<String>,
+    /// The device, its driver and its layers.
+    pub device: DeviceInfo,
+    /// The confidence of every interval.
+    pub confidence: f64,
+    /// Reasons to doubt the numbers.
+    pub warnings: Vec<String>,
+    /// One for each variant.
+    pub runs: Vec<Run>,
+    /// One for each timing of each variant that has a baseline.
+    pub comparisons: Vec<Comparison>,
+    /// Cost against size, where sizes were swept.
+    pub fits: Vec<Fit>,
+}
+
+/// The measurements of one variant.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Run {
+    /// What sets it apart from the other runs.
+    pub label: String,
+    /// The input's name.
+    pub scene: String,
+    /// Triangles in the input, as `inkpass info` counts them.
+    pub scene_triangles: u64,
+    /// Pixels in the picture.
+    pub pixels: u64,
+    /// Every setting.
+    pub settings: Map<String, Value>,
+    /// SHA-256 of each SPIR-V module that it drew with.
+    pub shaders: BTreeMap<String, String>,
+    /// GPU time for each pass and for the `frame`, and CPU clock time for all of it as `wall`.
+    pub timings: BTreeMap<String, Timing>,
+    /// `frame` and `wall` of frames that have no timestamps or added barriers between their passes.
+    pub free_running: BTreeMap<String, Timing>,
+    /// CPU time to pose, cull and record.
+    pub record: Timing,
+    /// What each pass was given to do.
+    pub work: BTreeMap<String, Work>,
+    /// Frames drawn before sampling began.
+    pub warm_up_frames: usize,
+    /// Frames left out because a timestamp in their round was impossible.
+    pub rejected_frames: usize,
+    /// When each sampled frame began on the CPU.
+    pub cpu_starts_ms: Vec<f64>,
+    /// When it began on the GPU, on the same clock; empty without calibrated timestamps.
+    pub gpu_starts_ms: Vec<f64>,
+}
+
+/// One series of times.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Timing {
+    /// The median.
+    pub median_ms: f64,
+    /// The interval for the median.
+    pub interval_ms: [f64; 2],
+    /// The 95th percentile.
+    pub p95_ms: f64,
+    /// The 99th percentile.
+    pub p99_ms: f64,
+    /// Every sample, in order.
+    pub samples_ms: Vec<f64>,
+}
+
+/// What a pass was given to do in one frame.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Work {
+    /// Draws submitted.
+    pub draws: u64,
+    /// Triangles submitted.
+    pub triangles: u64,
+    /// Pipeline statistics, where the device has true ones.
+    pub counters: BTreeMap<String, u64>,
+}
+
+/// One timing of one run against the same of another.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Comparison {
+    /// The baseline's index among the runs.
+    pub baseline: usize,
+    /// The other run's index.
+    pub run: usize,
+    /// Which timing.
+    pub timing: String,
+    /// Run over baseline.
+    pub ratio: f64,
+    /// The interval for the ratio.
+    pub interval: [f64; 2],
+    /// What that comes to.
+    pub verdict: Verdict,
+}
+
+/// What a comparison found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// The interval is below 1, and the ratio by over 1%.
+    Faster,
+    /// The interval is above 1, and the ratio by over 1%.
+    Slower,
+    /// The interval is within 2% of 1.
+    Same,
+    /// None of these.
+    Inconclusive,
+}
+
+/// A straight line through one timing's medians against picture size.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fit {
+    /// The runs that it goes through.
+    pub runs: Vec<usize>,
+    /// Which timing.
+    pub timing: String,
+    /// The cost at no pixels.
+    pub fixed_ms: f64,
+    /// The cost of each million more.
+    pub ms_per_megapixel: f64,
+}
+
+pub(super) fn order_of(timing: &str) -> Option<usize> {
+    TIMINGS.iter().position(|known| *known == timing)
+}
+
+impl Verdict {
+    /// The verdict on a ratio.
+    pub fn of(Ratio { value, interval: [low, high] }: Ratio) -> Self {
+        if low > 1.0 && value > 1.0 + LEAST_DIFFERENCE {
+            Self::Slower
+        } else if high < 1.0 && value < 1.0 - LEAST_DIFFERENCE {
+            Self::Faster
+        } else if low >= 1.0 - SAME_WITHIN && high <= 1.0 + SAME_WITHIN {
+            Self::Same
+        } else {
+            Self::Inconclusive
+        }
+    }
+}
+
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl Comparison {
+    /// Compares each timing that both runs have.
+    pub(super) fn all(
+        baseline: (usize, &Run),
+        run: (usize, &Run),
+        ratio_of: impl Fn(&[f64], &[f64]) -> Ratio,
+    ) -> Vec<Self> {
+        let compare = |(name, timing): (&str, &Timing)| {
+            let ratio = ratio_of(&baseline.1.timings.get(name)?.samples_ms, &timing.samples_ms);
+            Some(Self {
+                baseline: baseline.0,
+                run: run.0,
+                timing: name.into(),
+                ratio: ratio.value,
+                interval: ratio.interval,
+                verdict: Verdict::of(ratio),
+            })
+        };
+        run.1.ordered_timings().filter_map(compare).collect()
+    }
+}
+
+impl Timing {
+    /// Summarizes some samples.
+    pub fn of(samples_ms: Vec<f64>) -> Self {
+        let [median_ms, p95_ms, p99_ms] = [0.5, 0.95, 0.99].map(|share| statistics::quantile(&samples_ms, share));
+        Self { median_ms, interval_ms: statistics::median_interval(&samples_ms), p95_ms, p99_ms, samples_ms }
+    }
+}
+
+impl Run {
+    /// The passes in the order that they ran, then `frame` and `wall`.
+    pub fn ordered_timings(&self) -> impl Iterator<Item = (&str, &Timing)> {
+        let mut timings: Vec<(&str, &Timing)> =
+            self.timings.iter().map(|(name, timing)| (name.as_str(), timing)).collect();
+        timings.sort_by_key(|(name, _)| order_of(name));
+        timings.into_iter()
+    }
+
+    /// The passes alone.
+    pub fn passes(&self) -> impl Iterator<Item = (&str, &Timing)> {
+        self.ordered_timings().filter(|(name, _)| !matches!(*name, "frame" | "wall"))
+    }
+
+    /// Every series, with the free-running and CPU ones named apart.
+    pub fn all_series(&self) -> impl Iterator<Item = (String, &Timing)> {
+        let free = self.free_running.iter().map(|(name, timing)| (format!("free-running {name}"), timing));
+        self.ordered_timings()
+            .map(|(name, timing)| (name.to_owned(), timing))
+            .chain([("record".into(), &self.record)])
+            .chain(free)
+    }
+}
+
+impl Report {
+    /// Reads a report that any version of inkpass up to this one wrote.
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = read_limited(path, MAX_BYTES);
+        bytes
+            .and_then(|bytes| Self::parse(&decode_text(&bytes)))
+            .with_context(|| format!("cannot read the report {}", path.display()))
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: Option<Value>,
+        }
+        match serde_json::from_str(text) {
+            Err(error) if error.is_eof() => bail!("it is cut short"),
+            Err(error) => bail!("it is not a report from 'inkpass bench --json': {error}"),
+            Ok(Version { format: None }) => bail!("it has no format number, so it is not from 'inkpass bench --json'"),
+            Ok(Version { format: Some(format) }) => {
+                ensure!(format == FORMAT, "it has format {format}, and this inkpass reads format {FORMAT}")
+            }
+        }
+        let report: Self = serde_json::from_str(text).context("it is damaged")?;
+        let is_whole =
+            |run: &Run| !run.timings.is_empty() && run.timings.values().all(|timing| !timing.samples_ms.is_empty());
+        ensure!(!report.runs.is_empty() && report.runs.iter().all(is_whole), "it has no samples");
+        Ok(report)
+    }
+}

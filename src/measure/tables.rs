@@ -1,0 +1,145 @@
+//! A report's tables as text, for the terminal and the page alike.
+
+use super::report::{Comparison, Report, Run, Timing};
+
+/// Rows of text. A heading that starts with `>` is over numbers.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Table {
+    /// One for each column.
+    pub headings: Vec<String>,
+    /// The cells.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    fn new(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
+        Self { headings: headings.iter().map(|heading| heading.to_string()).collect(), rows: rows.collect() }
+    }
+}
+
+/// Three or four significant digits, whether a pass takes microseconds or seconds.
+pub fn figure(value: f64) -> String {
+    let decimals = (2.0 - value.abs().max(1e-4).log10().floor()).clamp(1.0, 4.0) as usize;
+    format!("{value:.decimals$}")
+}
+
+impl Run {
+    /// A row for each pass, then the totals.
+    pub fn table(&self) -> Table {
+        let passes_total: f64 = self.passes().map(|(_, timing)| timing.median_ms).sum();
+        let row = |(name, timing): (String, &Timing)| {
+            let [low, high] = timing.interval_ms.map(figure);
+            let mut cells =
+                vec![figure(timing.median_ms), format!("{low} - {high}"), figure(timing.p95_ms), figure(timing.p99_ms)];
+            if let Some(work) = self.work.get(&name) {
+                let (count, unit) = if matches!(name.as_str(), "shadow" | "outline") {
+                    (work.triangles, "tri")
+                } else {
+                    (self.pixels, "px")
+                };
+                let rate = (count > 0 && name != "upload")
+                    .then(|| format!("{} ns/{unit}", figure(timing.median_ms * 1e6 / count as f64)));
+                cells.extend([format!("{:.0}%", 100.0 * timing.median_ms / passes_total), rate.unwrap_or_default()]);
+                cells.extend([work.draws, work.triangles].iter().filter(|_| work.draws > 0).map(u64::to_string));
+                cells.extend(
+                    ["vertex_invocations", "fragment_invocations"]
+                        .iter()
+                        .filter_map(|name| Some(work.counters.get(*name)?.to_string())),
+                );
+            }
+            let clock = if name.ends_with("wall") || name == "record" { " (CPU)" } else { "" };
+            [format!("{name}{clock}")].into_iter().chain(cells).collect()
+        };
+        let headings = [
+            "",
+            ">median ms",
+            ">99% interval",
+            ">p95",
+            ">p99",
+            ">share",
+            ">rate",
+            ">draws",
+            ">triangles",
+            ">vertices",
+            ">fragments",
+        ];
+        let mut table = Table::new(&headings, self.all_series().map(row));
+        let width = table.rows.iter().map(Vec::len).max().unwrap_or(0);
+        table.headings.truncate(width);
+        table.rows.iter_mut().for_each(|row| row.resize(width, String::new()));
+        table
+    }
+
+    /// One line on what was drawn and how often.
+    pub fn caption(&self) -> String {
+        let size = self.settings.get("size").and_then(|size| size.as_str()).unwrap_or_default();
+        let (frames, warm_up) = (self.cpu_starts_ms.len(), self.warm_up_frames);
+        format!(
+            "{}, {} triangles, {size}; {frames} frames after {warm_up} to warm up",
+            self.scene, self.scene_triangles
+        )
+    }
+}
+
+/// Comparisons of the runs of `new` with those of `base`, which may be one report.
+pub fn comparison_table<'a>(
+    base: &Report,
+    new: &Report,
+    comparisons: impl IntoIterator<Item = &'a Comparison>,
+) -> Table {
+    let row = |it: &Comparison| {
+        let [before, after] = [&base.runs[it.baseline], &new.runs[it.run]]
+            .map(|run| figure(super::statistics::median(&run.timings[&it.timing].samples_ms)));
+        let interval = format!("{:.3} - {:.3}", it.interval[0], it.interval[1]);
+        vec![
+            new.runs[it.run].label.clone(),
+            it.timing.clone(),
+            before,
+            after,
+            format!("{:.3}", it.ratio),
+            interval,
+            it.verdict.to_string(),
+        ]
+    };
+    Table::new(
+        &["run", "timing", ">baseline ms", ">ms", ">ratio", ">99% interval", "verdict"],
+        comparisons.into_iter().map(row),
+    )
+}
+
+impl Report {
+    /// A row of medians for each run, with its main pass against its baseline's.
+    pub fn overview(&self) -> Table {
+        let mut names: Vec<&str> = self.runs.iter().flat_map(|run| run.timings.keys().map(String::as_str)).collect();
+        names.sort_by_key(|name| (super::report::order_of(name), *name));
+        names.dedup();
+        let row = |(index, run): (usize, &Run)| {
+            let medians = names
+                .iter()
+                .map(|name| run.timings.get(*name).map_or_else(String::new, |timing| figure(timing.median_ms)));
+            let main = self.comparisons.iter().find(|it| it.run == index && it.timing == "main");
+            let against = main.map_or_else(String::new, |it| format!("{:.3} {}", it.ratio, it.verdict));
+            [run.label.clone()].into_iter().chain(medians).chain([figure(run.record.median_ms), against]).collect()
+        };
+        let columns: Vec<String> = names.iter().map(|name| format!(">{name}")).collect();
+        let headings: Vec<&str> = ["median ms"]
+            .into_iter()
+            .chain(columns.iter().map(String::as_str))
+            .chain([">record", "main over baseline"])
+            .collect();
+        Table::new(&headings, self.runs.iter().enumerate().map(row))
+    }
+
+    /// Fixed cost and cost per megapixel.
+    pub fn fit_table(&self) -> Table {
+        let row = |fit: &super::Fit| {
+            vec![
+                self.runs[fit.runs[0]].label.clone(),
+                fit.timing.clone(),
+                figure(fit.fixed_ms),
+                figure(fit.ms_per_megapixel),
+            ]
+        };
+        Table::new(&["over size, from", "timing", ">fixed ms", ">ms per megapixel"], self.fits.iter().map(row))
+    }
+}
