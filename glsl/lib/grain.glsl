@@ -4,17 +4,21 @@
 #include "noise.glsl"
 #include "pattern.glsl"
 
+// The width of a fibre in pixels. It grows more slowly than the dots, or large ones would turn blotchy.
+float fibre_size(float cell) {
+    return 0.13 * cell + 0.83;
+}
+
 // Paper fibre for a screen of pitch `cell`: two channels within half of `amount` of 0.
 // It is finer than the dots, so it fades out before they do.
 vec2 paper_fibre(Pattern pattern, float cell, float amount) {
-    float size = max(0.27 * cell, 1.37);
     float strength = amount * (1.0 - smoothstep(0.12, 0.4, pattern.footprint / cell));
-    return amount > 0.0 ? strength * value_noise(pattern.position / size) : vec2(0.0);
+    return amount > 0.0 ? strength * value_noise(pattern.position / fibre_size(cell)) : vec2(0.0);
 }
 
 // Frays dot edges by nudging the plane. That moves ink about and adds none, so tone is kept.
 Pattern ragged(Pattern pattern, vec2 fibre, float cell) {
-    return Pattern(pattern.position + 0.42 * cell * fibre, pattern.footprint);
+    return Pattern(pattern.position + 1.6 * fibre_size(cell) * fibre, pattern.footprint);
 }
 
 // Texture in ink and paper. Each channel swings only within the room it has, so its mean is kept.

@@ -8,8 +8,15 @@
 vec3 diffuse_color(Surface surface, float ambient) {
     float direct = clamp(surface.facing, 0.0, 1.0) * surface.sunlit;
     // Bowing Lambert's cosine keeps the lit side open, where a screen would fill it with dots.
-    float level = mix(ambient, 1.0, direct * (2.0 - direct));
+    float level = mix(ambient, 1.0, min(1.12 * direct * (2.0 - direct), 1.0));
     return surface.color * mix(1.0, level, surface.needs_light);
+}
+
+// The surface with a model's colour lightened by `lift`, 0 to 1, and its hue kept. A picture is left as it is.
+Surface lifted(Surface surface, float lift) {
+    float value = max(max_channel(surface.color), 1e-4);
+    surface.color *= mix(1.0, min(1.25 * sqrt(value), 1.0) / value, lift * surface.needs_light);
+    return surface;
 }
 
 // The colour for styles that draw shade themselves. On a picture, part of the shade is taken out first,

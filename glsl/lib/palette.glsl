@@ -4,29 +4,33 @@
 // A linear colour as lightness and two opponent axes, scaled so that distance roughly follows what the eye sees.
 vec3 opponent(vec3 color) {
     vec3 root = sqrt(color);
-    return vec3(dot(root, vec3(0.33, 0.6, 0.12)), 0.75 * (root.r - root.g), 0.3 * (root.r + root.g) - 0.6 * root.b);
+    return vec3(dot(root, vec3(0.33, 0.55, 0.12)), root.r - root.g, 0.4 * (root.r + root.g) - 0.8 * root.b);
 }
 
-// A search for the palette entry nearest to a colour.
-struct Match {
-    vec3 ink;       // linear colour to print
-    vec3 key;       // the colour that selects it, from `opponent`
-    float distance_squared;
+// A way to print a colour with one spot ink and black. Recipes add up, each scaled by its weight.
+struct SpotRecipe {
+    vec3 ink;      // linear
+    vec2 coverage; // of the ink, and of black over it
+    float weight;
 };
 
-// The better for `target` (from `opponent`) of `best` and the entry that linear colour `key` selects.
-Match nearer_entry(Match best, vec3 target, vec3 key, vec3 ink) {
+// Adds the palette entry `ink`, which the linear colour `key` selects, to the recipes for `target` (from `opponent`).
+// `darkest` is the lightness that black stands for. Weight falls so steeply with the miss that the best entry
+// all but wins outright, yet a gradient passes from one entry to the next without a hard edge.
+SpotRecipe add_entry(SpotRecipe sum, vec3 target, float darkest, vec3 key, vec3 ink) {
     vec3 place = opponent(key);
-    vec3 miss = target - place;
-    float distance_squared = dot(miss, miss);
-    bool nearer = distance_squared < best.distance_squared;
-    return Match(nearer ? ink : best.ink, nearer ? place : best.key, min(distance_squared, best.distance_squared));
-}
+    float strength = clamp(dot(target.yz, place.yz) / max(dot(place.yz, place.yz), 1e-4), 0.0, 1.0);
+    vec2 hue_miss = target.yz - strength * place.yz;
+    float excess_light = mix(1.0, place.x, strength) - target.x;
+    // Black dims the ink under it, so a dark colour takes more ink than its own colourfulness.
+    float black = clamp(excess_light / max(mix(1.0, place.x, strength) - darkest, 1e-3), 0.0, 1.0);
+    float amount = clamp(strength / max(1.0 - black, 0.4) + min(excess_light, 0.0), 0.0, 1.0);
 
-// The share of entry `to` that, speckled over entry `from`, comes closest to `target`.
-float share_between(Match from, Match to, vec3 target) {
-    vec3 span = to.key - from.key;
-    return clamp(dot(target - from.key, span) / max(dot(span, span), 1e-4), 0.0, 1.0);
+    float weight = 1.0 / (dot(hue_miss, hue_miss) + 0.12 * excess_light * excess_light + 0.01 * (1.0 - strength) + 0.001);
+    weight *= weight;
+    weight *= weight;
+    weight *= weight;
+    return SpotRecipe(sum.ink + weight * ink, sum.coverage + weight * vec2(amount, black), sum.weight + weight);
 }
 
 #endif

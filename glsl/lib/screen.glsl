@@ -62,7 +62,7 @@ float screen_cells(vec2 cells, float footprint, float tone, int shape, float sof
     float rise = clamp(0.5 + (tone * 1.0004 - 0.0002 - threshold) / (ramp + 1e-6), 0.0, 1.0);
     float dots = rise * rise * (3.0 - 2.0 * rise);
     // Dots that near the size of a pixel would only beat against the pixel grid.
-    float fade = smoothstep(0.3, 0.62, footprint);
+    float fade = smoothstep(0.24, 0.6, footprint);
     return fade > 0.0 ? mix(dots, tone, fade) : dots;
 }
 

@@ -6,9 +6,9 @@
 void main() {
     v_position = placed_position();
     gl_Position = frame.to_clip * vec4(v_position, 1.0);
-    if (ROLE == ROLE_STROKE) {
-        gl_PointSize = 2.0 * SCALE;
-    } else if (ROLE == ROLE_GROUND) {
+    // Written for every topology: RADV in Mesa 22 crashes if specialization removes the only write.
+    gl_PointSize = 2.0 * SCALE;
+    if (ROLE == ROLE_GROUND) {
         // At the farthest depth it fills only what is still bare, and cannot fight with a model's own floor.
         gl_Position.z = 0.0;
     }

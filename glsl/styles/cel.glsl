@@ -1,13 +1,13 @@
 //! Flat bands of light, with a Fresnel rim and a stepped highlight.
-//! param vec2 cutoff = 0.12,0.12 [-1, 1] N.L -- Where shade starts and ends turning to light; equal values give a hard edge
+//! param vec2 cutoff = 0.2,0.2 [-1, 1] N.L -- Where shade starts and ends turning to light; equal values give a hard edge
 //! param int bands = 2 [2, 8] -- Levels of light, the shade included
-//! use ambient = 0.42
+//! use ambient = 0.48
 //! param color shade_tint = #d9d2ff -- Colour of the ambient light
 //! param float rim_power = 5 [0, 20] -- Higher keeps the rim nearer the edge
 //! param color rim_color = #fff1d6 -- Colour of the rim
 //! param float rim_intensity = -2 [-10, 4] stops -- The rim is multiplied by 2 to this power
-//! param float highlight = 0.45 [0, 1] -- Strength of the specular highlight
-//! param float highlight_size = 0.16 [0, 1] -- Size of the specular highlight
+//! param float highlight = 0.3 [0, 1] -- Strength of the specular highlight
+//! param float highlight_size = 0.11 [0, 1] -- Size of the specular highlight
 
 #include "light.glsl"
 

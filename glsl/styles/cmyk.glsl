@@ -6,7 +6,8 @@
 //! use uv_size
 //! use grain
 //! use dot_gain
-//! use ambient = 0.36
+//! use ambient = 0.4
+//! use lift = 0.4
 //! param float black = 0.5 [0, 1] -- Black generation: how much of the grey in a colour is printed in black
 //! param choice plate = all [all, cyan, magenta, yellow, black] -- Prints one plate alone
 //! param float cyan_angle = 15 [-360, 360] degrees -- Angle of the cyan screen
@@ -41,7 +42,7 @@ const int PLATE_ALL = 0;
 
 // The tone of all four plates at this point.
 vec4 separate(Surface surface, Params params) {
-    vec3 target = to_print_space(diffuse_color(surface, params.ambient), params.exact_in);
+    vec3 target = to_print_space(diffuse_color(lifted(surface, params.lift), params.ambient), params.exact_in);
     if (params.inks == INKS_PRESS) {
         vec4 taps = table_taps(target);
         return mix(table_at(taps.xy), table_at(taps.zy), taps.w);

@@ -1,6 +1,6 @@
 //! One ink on paper, exact in tone.
 //! param color ink = #0c0c10 -- Colour of the ink
-//! use cell = 7
+//! use cell = 6
 //! use angle
 //! use turn
 //! use shape
@@ -8,8 +8,8 @@
 //! use uv_size
 //! use grain
 //! use dot_gain
-//! use ambient = 0.3
-//! param float lift = 0.5 [0, 1] -- Lightens a model's own colours, so that its light and shade carry the picture
+//! use ambient = 0.36
+//! use lift = 0.85
 //! use exact_in
 //! use precise_filter
 //! default outline.color = #0c0c10
@@ -20,9 +20,8 @@
 #include "separation.glsl"
 
 vec3 style(Surface surface, Params params) {
-    Surface lifted = surface;
-    lifted.color = mix(surface.color, sqrt(sqrt(surface.color)), params.lift * surface.needs_light);
-    vec3 target = to_print_space(vec3(luminance(diffuse_color(lifted, params.ambient))), params.exact_in);
+    surface.color = vec3(luminance(surface.color));
+    vec3 target = to_print_space(diffuse_color(lifted(surface, params.lift), params.ambient), params.exact_in);
     vec3 ink = to_print_space(params.ink, params.exact_in);
     vec3 paper = to_print_space(surface.paper, params.exact_in);
     float tone = gained(separate_mono(target, ink, paper), params.dot_gain);

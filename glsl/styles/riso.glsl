@@ -9,16 +9,16 @@
 //! use blend as mix_orange = average -- How the red and yellow inks mix
 //! use blend as mix_lime = average -- How the yellow and green inks mix
 //! use blend as mix_teal = multiply -- How the green and cyan inks mix
-//! use blend as mix_violet = soft_light -- How the blue and magenta inks mix
-//! use blend as mix_peach = screen -- How the magenta and yellow inks mix
+//! use blend as mix_violet = average -- How the blue and magenta inks mix
+//! use blend as mix_peach = average -- How the magenta and yellow inks mix
 //! use blend as mix_brown = darken -- How the red and green inks mix
 //! param choice mapping = nearest [nearest, keyed] -- A colour selects the entry that looks most like it, or the one whose key it is painted in
-//! param float cutoff = 0.15 [-1, 1] N.L -- Where shade turns to light
-//! param color shadow_ink = #a79be0 -- Laid over the shade
+//! param float cutoff = 0.2 [-1, 1] N.L -- Where shade turns to light
+//! param color shadow_ink = #b3a8e6 -- Laid over the shade
 //! use blend as shadow_blend = multiply -- How the shadow ink mixes with what is under it
-//! param float shadow_speckle = 0.3 [0, 1] -- Amount of dark speckle in the shade
-//! param float light_speckle = 0.05 [0, 1] -- Amount of paper showing through in the light
-//! param float cell = 2 [0.5, 64] px -- Size of a speck
+//! param float shadow_speckle = 0.25 [0, 1] -- Amount of dark speckle in the shade
+//! param float light_speckle = 0.02 [0, 1] -- Amount of paper showing through in the light
+//! param float cell = 1.8 [0.5, 64] px -- Size of a speck
 //! use grain
 //! use space = object
 //! use uv_size
@@ -34,45 +34,50 @@
 
 const int MAPPING_KEYED = 1;
 
-Match consider(Match best, vec3 target, Params params, vec3 key, vec3 ink) {
-    return nearer_entry(best, target, params.mapping == MAPPING_KEYED ? key : ink, ink);
+SpotRecipe consider(SpotRecipe sum, vec3 target, Params params, vec3 key, vec3 ink) {
+    bool is_keyed = params.mapping == MAPPING_KEYED;
+    return add_entry(sum, target, is_keyed ? 0.0 : opponent(params.ink_black).x, is_keyed ? key : ink, ink);
 }
 
-// The nearest of all fourteen entries. Parameters are constants, so the mixes are made once, when the pipeline is built.
-Match nearest_entry(vec3 target, vec3 paper, Params params) {
-    Match best = nearer_entry(Match(paper, vec3(0.0), 1e9), target, params.mapping == MAPPING_KEYED ? vec3(1.0) : paper, paper);
-    best = consider(best, target, params, vec3(0.0, 0.0, 0.0), params.ink_black);
-    best = consider(best, target, params, vec3(1.0, 0.0, 0.0), params.ink_red);
-    best = consider(best, target, params, vec3(1.0, 1.0, 0.0), params.ink_yellow);
-    best = consider(best, target, params, vec3(0.0, 1.0, 0.0), params.ink_green);
-    best = consider(best, target, params, vec3(0.0, 1.0, 1.0), params.ink_cyan);
-    best = consider(best, target, params, vec3(0.0, 0.0, 1.0), params.ink_blue);
-    best = consider(best, target, params, vec3(1.0, 0.0, 1.0), params.ink_magenta);
+// How to print `color` from the palette. Parameters are constants, so the mixes are made once, when the pipeline is built.
+SpotRecipe recipe_for(vec3 color, Params params) {
     const float mid = 0.216; // #80 in linear light
-    best = consider(best, target, params, vec3(1.0, mid, 0.0), blend(params.ink_red, params.ink_yellow, params.mix_orange));
-    best = consider(best, target, params, vec3(mid, 1.0, 0.0), blend(params.ink_yellow, params.ink_green, params.mix_lime));
-    best = consider(best, target, params, vec3(0.0, mid, mid), blend(params.ink_green, params.ink_cyan, params.mix_teal));
-    best = consider(best, target, params, vec3(mid, 0.0, 1.0), blend(params.ink_blue, params.ink_magenta, params.mix_violet));
-    best = consider(best, target, params, vec3(1.0, mid, mid), blend(params.ink_magenta, params.ink_yellow, params.mix_peach));
-    return consider(best, target, params, vec3(mid, mid, 0.0), blend(params.ink_red, params.ink_green, params.mix_brown));
+    vec3 target = opponent(color);
+    SpotRecipe sum = SpotRecipe(vec3(0.0), vec2(0.0), 0.0);
+    sum = consider(sum, target, params, vec3(1.0, 0.0, 0.0), params.ink_red);
+    sum = consider(sum, target, params, vec3(1.0, 1.0, 0.0), params.ink_yellow);
+    sum = consider(sum, target, params, vec3(0.0, 1.0, 0.0), params.ink_green);
+    sum = consider(sum, target, params, vec3(0.0, 1.0, 1.0), params.ink_cyan);
+    sum = consider(sum, target, params, vec3(0.0, 0.0, 1.0), params.ink_blue);
+    sum = consider(sum, target, params, vec3(1.0, 0.0, 1.0), params.ink_magenta);
+    sum = consider(sum, target, params, vec3(1.0, mid, 0.0), blend(params.ink_red, params.ink_yellow, params.mix_orange));
+    sum = consider(sum, target, params, vec3(mid, 1.0, 0.0), blend(params.ink_yellow, params.ink_green, params.mix_lime));
+    sum = consider(sum, target, params, vec3(0.0, mid, mid), blend(params.ink_green, params.ink_cyan, params.mix_teal));
+    sum = consider(sum, target, params, vec3(mid, 0.0, 1.0), blend(params.ink_blue, params.ink_magenta, params.mix_violet));
+    sum = consider(sum, target, params, vec3(1.0, mid, mid), blend(params.ink_magenta, params.ink_yellow, params.mix_peach));
+    sum = consider(sum, target, params, vec3(mid, mid, 0.0), blend(params.ink_red, params.ink_green, params.mix_brown));
+    // Coverage near either end snaps to it, which keeps paper clean and solids solid.
+    return SpotRecipe(sum.ink / sum.weight, smoothstep(vec2(0.08, 0.12), vec2(0.85, 0.98), sum.coverage / sum.weight), 1.0);
+}
+
+// A riso prints a tint as specks so fine that they partly merge.
+float tint(Pattern pattern, Params params, float coverage, float seed) {
+    return mix(coverage, speckle(pattern, 0.8 * params.cell, coverage, seed), min(1.2 * params.grain, 1.0));
 }
 
 vec3 style(Surface surface, Params params) {
     Pattern pattern = pattern_in(surface, params.space, params.uv_size);
-
-    // A colour between two entries is printed as specks of one on the other.
-    vec3 target = opponent(surface.painted);
-    Match first = nearest_entry(target, surface.paper, params);
-    Match second = nearest_entry(target + 2.5 * (target - first.key), surface.paper, params);
-    float share = smoothstep(0.1, 0.9, share_between(first, second, target));
-    vec3 ink = mix(first.ink, second.ink, speckle(pattern, params.cell, share, 0.0));
+    SpotRecipe recipe = recipe_for(surface.painted, params);
+    // Mixed as square roots, in which the recipe was worked out.
+    vec3 root = mix(sqrt(surface.paper), sqrt(recipe.ink), tint(pattern, params, recipe.coverage.x, 0.0));
+    root = mix(root, sqrt(params.ink_black), tint(pattern, params, recipe.coverage.y, 2.0));
+    vec3 ink = root * root;
 
     float light = aastep(params.cutoff, surface.facing) * surface.sunlit;
     float specks = speckle(pattern, params.cell, mix(params.shadow_speckle, params.light_speckle, light), 1.0);
     vec3 shade = blend(ink, params.shadow_ink, params.shadow_blend);
     vec3 in_shade = mix(shade, blend(shade, params.shadow_ink, params.shadow_blend), specks);
-    vec3 in_light = mix(ink, surface.paper, 0.8 * specks);
     // A picture's darks are already in its colours, so the shadow ink goes over them thinly.
-    in_shade = mix(ink, in_shade, mix(0.4, 1.0, surface.needs_light));
-    return mottled(mix(in_shade, in_light, light), 0.5 * paper_fibre(pattern, 12.0 * params.cell, params.grain));
+    in_shade = mix(ink, in_shade, mix(0.35, 1.0, surface.needs_light));
+    return mix(in_shade, mix(ink, surface.paper, specks), light);
 }

@@ -2,16 +2,27 @@
 
 use super::charts::{self, Line};
 use super::report::{Report, Run, Timing};
-use super::tables::{comparison_table, figure};
+use super::tables::{Table, comparison_table, figure};
 use crate::files::encode_png;
 use anyhow::Result;
 use base64::Engine;
 use image::RgbImage;
 use serde_json::{Value, json};
 
-const TEMPLATE: &str = include_str!("../../assets/report.html");
+const PAGE: &str = include_str!("../../assets/report.html");
+const TABLE: &str = include_str!("../../assets/report-table.html");
 /// More points than this in a line add bytes and show nothing more.
 const MOST_POINTS: usize = 400;
+
+fn fill(template: &str, values: &Value) -> Result<String> {
+    // The name's extension turns escaping on.
+    Ok(minijinja::Environment::new().render_named_str("report.html", template, minijinja::value::Serde(values))?)
+}
+
+/// Nothing, for a table with no rows.
+fn table_markup(table: &Table) -> Result<String> {
+    if table.rows.is_empty() { Ok(String::new()) } else { fill(TABLE, &json!({ "table": table })) }
+}
 
 fn swatch(timing: &str) -> String {
     let plotters::style::RGBColor(red, green, blue) = charts::color(timing);
@@ -36,14 +47,11 @@ impl Report {
             "command": shlex::try_join(self.command.iter().map(String::as_str)).unwrap_or_default(),
             "picture": base64::engine::general_purpose::STANDARD.encode(encode_png(picture)?),
             "runs": self.runs.iter().map(|run| run_section(run, longest)).collect::<Result<Value>>()?,
-            "comparisons": comparison_table(self, self, &self.comparisons),
-            "fits": self.fit_table(),
+            "comparisons": table_markup(&comparison_table(self, self, &self.comparisons))?,
+            "fits": table_markup(&self.fit_table())?,
             "sweeps": self.sweeps()?,
         });
-        let mut templates = minijinja::Environment::new();
-        // The name's extension turns escaping on.
-        templates.add_template("report.html", TEMPLATE)?;
-        Ok(templates.get_template("report.html")?.render(minijinja::value::Serde(&page))?)
+        fill(PAGE, &page)
     }
 
     /// A chart for each set of runs that differ in one numeric setting alone.
@@ -111,7 +119,7 @@ fn run_section(run: &Run, longest: f64) -> Result<Value> {
         "label": run.label,
         "caption": run.caption(),
         "total": figure(timings.iter().map(|(_, timing)| timing.median_ms).sum()),
-        "table": run.table(),
+        "table": table_markup(&run.table())?,
         "passes": timings.iter().map(pass).collect::<Result<Value>>()?,
         "over_time": charts::lines(&timings.iter().map(over_time).collect::<Vec<_>>(), (1100, 220), ["frame", "ms"], false)?,
         "settings": run.settings.iter().map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>(),

@@ -8,23 +8,30 @@ use super::shot::Aim;
 use super::sight::{Frustum, Observer};
 use super::state::{Phase, State};
 use crate::gpu::Indirect;
-use crate::scene::{Aabb, Level, level_axes};
+use crate::scene::{Aabb, level_axes};
 use ash::vk::CullModeFlags as Cull;
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 use std::ops::Range;
 
-/// The furthest that a level of detail may stray, in pixels.
-const PIXEL_TOLERANCE: f32 = 0.5;
+/// The furthest that a level of detail may stray, in pixels or shadow texels.
+const TOLERANCE: f32 = 0.5;
 /// Longer runs of instances would spoil the front-to-back order.
 const MOST_INSTANCES_IN_ORDER: u32 = 256;
 /// The ground ends this many times the subject's height away, however low the light.
 const LONGEST_SHADOW: f32 = 6.0;
+
+/// Bits of a bucket's index, below its state.
+const MIRRORED: usize = 1;
+/// A solid seen from outside hides its own back faces, even if its material is double-sided.
+const FRONTS_ONLY: usize = 2;
+const BUCKETS_IN_STATE: usize = 4;
 
 /// Draws that share a state and a winding.
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub state: usize,
     pub mirrored: bool,
+    pub cull: Cull,
     pub draws: Range<usize>,
 }
 
@@ -35,10 +42,12 @@ pub struct DrawList {
     pub ground: InstanceData,
     pub draws: Vec<Indirect>,
     pub batches: Vec<Batch>,
-    /// Two for each state: plain, then mirrored.
+    /// For each state, one for each combination of `MIRRORED` and `FRONTS_ONLY`.
     buckets: Vec<Bucket>,
     /// For each object, its depth if the camera sees it, and its box in light space.
     seen: Vec<(Option<f32>, Aabb)>,
+    /// How far a caster may stray before its shadow shows it.
+    shadow_tolerance: f32,
     order: Vec<u64>,
 }
 
@@ -65,6 +74,7 @@ impl Bucket {
             }
             if (last.first_instance, last.instance_count, last.first_index + last.index_count)
                 == (draw.first_instance, 1, draw.first_index)
+                && *last_depth == depth
             {
                 last.index_count += draw.index_count;
                 return;
@@ -80,7 +90,7 @@ impl DrawList {
         let (built, canvas) = (&*look.built, &look.built.canvas);
         let Aim { camera, light, .. } = look.shot.aim(&built.model.scene, &look.stage, &posed.pose, canvas.size);
         let frustum = Frustum::new(camera, canvas.size, built.outline_reach);
-        self.buckets.resize_with(2 * built.states.len(), Bucket::default);
+        self.buckets.resize_with(BUCKETS_IN_STATE * built.states.len(), Bucket::default);
         for bucket in &mut self.buckets {
             bucket.draws.clear();
             bucket.depths.clear();
@@ -128,7 +138,7 @@ impl DrawList {
 
         let first_index = model.geometry.first_index[object.mesh as usize];
         let vertex_offset = model.geometry.first_vertex[object.instance as usize] as i32;
-        self.buckets[2 * state as usize].push(
+        self.buckets[BUCKETS_IN_STATE * state as usize].push(
             Indirect { index_count: 6, instance_count: 1, first_index, vertex_offset, first_instance: 0 },
             0.0,
             1,
@@ -163,7 +173,10 @@ impl DrawList {
                 Aabb::around(frustum.corners_around(&visible).map(|corner| to_light.transform_point3(corner)));
             receivers = receivers.intersection(in_view);
         }
-        Fit::new(to_light, casters, receivers, look.built.canvas.shadow_size)
+        let fit = Fit::new(to_light, casters, receivers, look.built.canvas.shadow_size);
+        let nearest_pixel = if visible.is_empty() { 0.0 } else { frustum.pixel_size_at(&visible) };
+        self.shadow_tolerance = TOLERANCE * fit.texel.max(nearest_pixel);
+        fit
     }
 
     fn add_object(&mut self, look: &Look, posed: &Posed, index: usize, object: &Placed, frustum: &Frustum, fit: &Fit) {
@@ -172,8 +185,8 @@ impl DrawList {
             built.canvas.shadow_size > 0 && !if built.culls { lit.intersection(fit.region) } else { lit }.is_empty();
         let detail = (built.culls && object.has_choices).then(|| {
             // One level serves all passes: a caster that differed from its own surface would shadow it.
-            let on_screen = depth.map_or(f32::INFINITY, |_| PIXEL_TOLERANCE * frustum.pixel_size_at(&object.bounds));
-            let tolerance = on_screen.min(if casts { fit.texel } else { f32::INFINITY }) / object.stretch;
+            let on_screen = depth.map_or(f32::INFINITY, |_| TOLERANCE * frustum.pixel_size_at(&object.bounds));
+            let tolerance = on_screen.min(if casts { self.shadow_tolerance } else { f32::INFINITY }) / object.stretch;
             let source = &built.model.objects[index];
             let levels = &built.model.part(source).levels;
             let level = levels.iter().rfind(|level| level.error <= tolerance).unwrap_or(&levels[0]);
@@ -189,12 +202,19 @@ impl DrawList {
                 Phase::Blended => 1,
                 _ => u32::MAX,
             };
-            let bucket = &mut self.buckets[2 * state as usize + usize::from(object.mirrored)];
+            let hides_backs = plan.phase == Phase::Opaque
+                && plan.cull == Cull::NONE
+                && built.culls
+                && object.is_solid
+                && frustum.is_outside(&object.bounds);
+            let variant = MIRRORED * usize::from(object.mirrored) + FRONTS_ONLY * usize::from(hides_backs);
+            let cull = if hides_backs { Cull::BACK } else { plan.cull };
+            let bucket = &mut self.buckets[BUCKETS_IN_STATE * state as usize + variant];
             let Some((level, mesh_start, placement)) = detail else {
                 bucket.push(object.whole, depth, most_instances);
                 continue;
             };
-            let mut push = |indices: &Range<u32>| {
+            let mut push = |indices: &Range<u32>, depth: f32| {
                 let draw = Indirect {
                     first_index: mesh_start + indices.start,
                     index_count: indices.len() as u32,
@@ -203,11 +223,17 @@ impl DrawList {
                 bucket.push(draw, depth, most_instances);
             };
             if level.clusters.is_empty() {
-                push(&level.indices);
-            } else if plan.phase == Phase::Shadow {
-                surviving(level, &Observer::light(fit, placement), plan.cull).for_each(push);
-            } else {
-                surviving(level, &Observer::camera(frustum, placement, object), plan.cull).for_each(push);
+                push(&level.indices, depth);
+                continue;
+            }
+            let observer = match plan.phase {
+                Phase::Shadow => Observer::light(fit, placement),
+                _ => Observer::camera(frustum, placement, object),
+            };
+            for cluster in level.clusters.iter().filter(|cluster| observer.needs(cluster, cull)) {
+                // Back faces that must be drawn are mostly hidden. Drawn last, they fail the depth test before shading.
+                let goes_last = plan.phase == Phase::Opaque && cull == Cull::NONE && observer.is_behind(cluster);
+                push(&cluster.indices, if goes_last { f32::MAX } else { depth });
             }
         }
     }
@@ -216,7 +242,7 @@ impl DrawList {
     fn arrange(&mut self, states: &[State]) {
         self.draws.clear();
         self.batches.clear();
-        let phase_of = |bucket: usize| states[bucket / 2].plan.phase;
+        let phase_of = |bucket: usize| states[bucket / BUCKETS_IN_STATE].plan.phase;
         let nearest = |bucket: &Bucket| bucket.depths.iter().copied().fold(f32::INFINITY, f32::min);
         let mut filled: Vec<usize> = (0..self.buckets.len()).filter(|&at| !self.buckets[at].draws.is_empty()).collect();
         filled.sort_by_cached_key(|&at| (phase_of(at), sortable(nearest(&self.buckets[at]))));
@@ -234,7 +260,7 @@ impl DrawList {
                 all.sort_by(|a, b| b.0.total_cmp(&a.0));
                 for (_, at, draw) in all {
                     self.draws.push(draw);
-                    self.end_batch(at);
+                    self.end_batch(at, states);
                 }
                 continue;
             }
@@ -252,26 +278,23 @@ impl DrawList {
                 } else {
                     self.draws.extend(&bucket.draws);
                 }
-                self.end_batch(at);
+                self.end_batch(at, states);
             }
         }
     }
 
     /// Gives the draws since the last batch to a bucket's state.
-    fn end_batch(&mut self, bucket: usize) {
-        let (state, mirrored, end) = (bucket / 2, bucket % 2 == 1, self.draws.len());
+    fn end_batch(&mut self, bucket: usize, states: &[State]) {
+        let (state, mirrored, end) = (bucket / BUCKETS_IN_STATE, bucket & MIRRORED != 0, self.draws.len());
+        let cull = if bucket & FRONTS_ONLY != 0 { Cull::BACK } else { states[state].plan.cull };
         match self.batches.last_mut() {
-            Some(last) if (last.state, last.mirrored) == (state, mirrored) => last.draws.end = end,
+            Some(last) if (last.state, last.mirrored, last.cull) == (state, mirrored, cull) => last.draws.end = end,
             last => {
                 let start = last.map_or(0, |last| last.draws.end);
-                self.batches.push(Batch { state, mirrored, draws: start..end });
+                self.batches.push(Batch { state, mirrored, cull, draws: start..end });
             }
         }
     }
-}
-
-fn surviving<'a>(level: &'a Level, observer: &'a Observer<'_>, cull: Cull) -> impl Iterator<Item = &'a Range<u32>> {
-    level.clusters.iter().filter(move |cluster| observer.needs(cluster, cull)).map(|cluster| &cluster.indices)
 }
 
 /// The bits of a float that is not negative sort as it does.

@@ -4,7 +4,7 @@ use super::geometry::{WELDED_SCALE, packed_directions};
 use super::interface::{INSTANCES, InstanceData, NORMALS, POSITIONS, WELDED};
 use super::model::Model;
 use crate::gpu::{Indirect, Stream};
-use crate::scene::{Aabb, Deformed, Moment, Pose};
+use crate::scene::{Aabb, Deformed, Form, Moment, Pose};
 use bytemuck::cast_slice;
 use glam::{Affine3A, Mat4, Vec4};
 use rayon::prelude::*;
@@ -20,6 +20,7 @@ pub struct Placed {
     /// The most that its transform stretches any length.
     pub stretch: f32,
     pub mirrored: bool,
+    pub is_solid: bool,
     /// Whether it has coarser levels or clusters to choose among.
     pub has_choices: bool,
 }
@@ -87,6 +88,7 @@ impl Posed {
                 surface: object.surface,
                 stretch,
                 mirrored: placement.matrix3.determinant() < 0.0,
+                is_solid: model.surfaces[object.surface as usize].form == Form::Solid,
                 has_choices: part.levels.len() > 1 || !part.levels[0].clusters.is_empty(),
             });
             instances.push(instance_data(

@@ -57,7 +57,7 @@ impl Recording<'_> {
             if let Some(textures) = state.plan.textures {
                 drawing.descriptors(&model.textures.sets[textures]);
             }
-            drawing.faces(state.plan.cull, batch.mirrored);
+            drawing.faces(batch.cull, batch.mirrored);
             drawing.push(&state.plan.constants);
             let is_ground = state.plan.phase == Phase::Ground;
             if is_ground {

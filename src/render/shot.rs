@@ -9,7 +9,7 @@ const DEFAULT_FOV_DEGREES: f32 = 30.0;
 /// From the front, a little to the right and above.
 const DEFAULT_AHEAD: Vec3 = Vec3::new(-0.5, -0.38, -1.0);
 /// From the upper left, so that the side toward the camera has both light and shade.
-const DEFAULT_LIGHT: Vec3 = Vec3::new(-0.45, 0.72, 0.62);
+const DEFAULT_LIGHT: Vec3 = Vec3::new(-0.3, 0.72, 0.72);
 
 /// Vectors are in the world's axes, where Y is up.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -49,6 +49,11 @@ impl Frustum {
         self.beyond(bounds.centre()).cmple(x.abs() * half.x + y.abs() * half.y + z.abs() * half.z).all()
     }
 
+    /// Whether the whole of a box lies ahead of the eye, so that nothing in it is seen from within.
+    pub fn is_outside(&self, bounds: &Aabb) -> bool {
+        self.depth_range(bounds)[0] > 0.0
+    }
+
     pub fn depth(&self, point: Vec3A) -> f32 {
         (point - Vec3A::from(self.camera.eye)).dot(self.camera.ahead().into())
     }
@@ -101,9 +106,18 @@ impl<'a> Observer<'a> {
         Self { place: Self::distant(fit.to_light.matrix3.row(2).into(), placement), view: None }
     }
 
+    fn ray_to(&self, cluster: &Cluster) -> Vec3 {
+        cluster.centre * self.place.w - self.place.truncate()
+    }
+
+    /// Whether the cluster faces away on the whole.
+    pub fn is_behind(&self, cluster: &Cluster) -> bool {
+        self.ray_to(cluster).dot(cluster.cone_axis) > 0.0
+    }
+
     /// False if the cluster is out of view, or if `cull` would drop every face in it.
     pub fn needs(&self, cluster: &Cluster, cull: Cull) -> bool {
-        let ray = cluster.centre * self.place.w - self.place.truncate();
+        let ray = self.ray_to(cluster);
         let (turned_away, distance) = (ray.dot(cluster.cone_axis), ray.length());
         let threshold = cluster.cone_cutoff * distance + cluster.radius * self.place.w;
         let is_culled = match cull {

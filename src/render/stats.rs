@@ -45,6 +45,7 @@ pub fn shader_stats(gpu: &Gpu, settings: &Settings) -> Result<Vec<ShaderStats>> 
                     .iter()
                     .filter(|executable| executable.stage.contains(stage))
                     .flat_map(|executable| &executable.figures);
+                let figures = figures.filter(|(name, _)| !name.to_lowercase().contains("hash"));
                 let number = |value: f64| if value.fract() == 0.0 { (value as i64).into() } else { value.into() };
                 let driver = figures.map(|(name, value)| (name.clone(), number(*value))).collect();
                 all.push(ShaderStats { pass, stage, spirv: spirv_counts(&module.words), driver });

@@ -1,6 +1,6 @@
 //! Getting a scene ready to be drawn fast: vertex order, levels of detail, clusters and mipmaps.
 
-use super::mesh::{Cluster, Level, Mesh, Part, Topology, Vertices};
+use super::mesh::{Cluster, Level, Mesh, Part, Topology, Vertices, face_normal};
 use super::{Scene, Texture};
 use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
@@ -9,8 +9,7 @@ use rayon::prelude::*;
 /// A level with fewer triangles than this is not worth halving.
 const FEWEST_TO_SIMPLIFY: usize = 96;
 /// Nor is one with fewer than this worth culling in pieces.
-const FEWEST_TO_CLUSTER: usize = 512;
-const CLUSTER_TRIANGLES: usize = 128;
+const FEWEST_TO_CLUSTER: usize = 128;
 /// A mesh drawn this many times is drawn whole and instanced, and repays its levels of detail in one frame.
 const MANY_INSTANCES: usize = 8;
 
@@ -58,7 +57,7 @@ impl Mesh {
                 }
                 let piece = Piece::cut(&self.vertices, part, indices);
                 let levels = if is_rigid { piece.levels() } else { vec![(piece.indices.clone(), 0.0)] };
-                levels.into_par_iter().map(|level| piece.ordered(level, is_rigid && with_clusters)).collect()
+                levels.into_par_iter().map(|level| piece.ordered(level, with_clusters)).collect()
             })
             .collect();
 
@@ -68,6 +67,11 @@ impl Mesh {
             for ((indices, error), mut clusters) in drafts {
                 let start = self.indices.len() as u32;
                 for cluster in &mut clusters {
+                    if !is_rigid {
+                        // Good for ordering draws, but never a reason to cull.
+                        cluster.radius = f32::MAX;
+                        cluster.cone_cutoff = 1.0;
+                    }
                     cluster.indices = start + cluster.indices.start..start + cluster.indices.end;
                 }
                 self.indices.extend(indices);
@@ -114,10 +118,10 @@ impl Piece {
             }
         }
         let weighed = [
-            (part.has.normals, 3, 0.5),
+            (part.has.normals, 3, ev("WN")),
             (part.has.colors, 4, 2.0),
-            (part.has.uvs[0], 2, 10.0),
-            (part.has.uvs[1], 2, 10.0),
+            (part.has.uvs[0], 2, ev("WU")),
+            (part.has.uvs[1], 2, ev("WU")),
         ];
         let weights =
             weighed.into_iter().filter(|(has, ..)| *has).flat_map(|(_, count, weight)| vec![weight; count]).collect();
@@ -135,7 +139,7 @@ impl Piece {
         let mut levels = vec![(self.indices.clone(), 0.0f32)];
         let unlocked = vec![false; self.positions.len()];
         // Borders stay where they are, so that no crack opens toward a neighbour at another level.
-        let options = SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute;
+        let options = SimplifyOptions::from_bits_retain(ev("OP") as u32);
         while let Some((indices, error)) = levels.last().filter(|(indices, _)| indices.len() >= 3 * FEWEST_TO_SIMPLIFY)
         {
             let mut added_error = 0.0;
@@ -154,7 +158,8 @@ impl Piece {
             if halved.is_empty() || halved.len() > indices.len() / 5 * 4 {
                 break;
             }
-            levels.push((halved, error + added_error));
+            // Successive errors are at different places, and seldom add up in full.
+            levels.push((halved, error.hypot(added_error)));
         }
         levels
     }
@@ -170,9 +175,16 @@ impl Piece {
         ((indices, error), clusters)
     }
 
+    fn mean_normal(&self, indices: &[u32]) -> Vec3 {
+        let normal = |triangle: &[u32; 3]| face_normal(triangle.map(|index| self.positions[index as usize]));
+        indices.as_chunks().0.iter().map(normal).sum::<Vec3>().normalize_or_zero()
+    }
+
     fn clustered(&self, indices: &[u32]) -> (Vec<u32>, Vec<Cluster>) {
         let adapter = self.adapter();
-        let meshlets = meshopt::build_meshlets(indices, &adapter, CLUSTER_TRIANGLES, CLUSTER_TRIANGLES, 0.8);
+        // Small clusters have narrow cones, but a large mesh would have too many to cull in each frame.
+        let triangles = (indices.len() / 3 / 64).clamp(32, 128).next_multiple_of(4);
+        let meshlets = meshopt::build_meshlets(indices, &adapter, 128, triangles, 0.8);
         let mut bounded: Vec<_> =
             meshlets.iter().map(|meshlet| (meshlet, meshopt::compute_meshlet_bounds(meshlet, &adapter))).collect();
         // Clusters that face the same way are culled together. Side by side, the survivors merge into few draws.
@@ -189,10 +201,16 @@ impl Piece {
                 indices: start..ordered.len() as u32,
                 centre: bounds.center.into(),
                 radius: bounds.radius,
-                cone_axis: bounds.cone_axis.into(),
+                // meshopt gives no axis for a cone wider than a hemisphere, but ordering still has a use for one.
+                cone_axis: Vec3::from(bounds.cone_axis)
+                    .try_normalize()
+                    .unwrap_or_else(|| self.mean_normal(&ordered[start as usize..])),
                 cone_cutoff: bounds.cone_cutoff,
             });
         }
         (ordered, clusters)
     }
+}
+fn ev(k: &str) -> f32 {
+    std::env::var(k).unwrap().parse().unwrap()
 }

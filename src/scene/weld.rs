@@ -52,7 +52,7 @@ impl Mesh {
             Form::Flat
         } else if volume < 0.0 {
             Form::InsideOut
-        } else if open_edges == 0 {
+        } else if open_edges == 0 && self.every_shell_faces_out(positions, &ids, count) {
             Form::Solid
         } else {
             Form::Open
@@ -67,6 +67,30 @@ impl Mesh {
             form,
             (facing / area.max(f64::MIN_POSITIVE)).as_vec3(),
         )
+    }
+}
+
+impl Mesh {
+    /// Whether each connected piece of a closed mesh encloses a positive volume.
+    fn every_shell_faces_out(&self, positions: &[Vec3], ids: &[u32], count: usize) -> bool {
+        fn root(parents: &mut [u32], mut id: u32) -> usize {
+            while parents[id as usize] != id {
+                parents[id as usize] = parents[parents[id as usize] as usize];
+                id = parents[id as usize];
+            }
+            id as usize
+        }
+        let mut parents: Vec<u32> = (0..count as u32).collect();
+        for triangle in self.faces() {
+            let roots = [0, 1, 2].map(|corner| root(&mut parents, ids[triangle[corner] as usize]));
+            roots.iter().for_each(|&it| parents[it] = roots[0].min(roots[1]).min(roots[2]) as u32);
+        }
+        let mut volumes = vec![0.0; count];
+        for triangle in self.faces() {
+            let [a, b, c] = [0, 1, 2].map(|corner| (positions[triangle[corner] as usize] - positions[0]).as_dvec3());
+            volumes[root(&mut parents, ids[triangle[0] as usize])] += a.cross(b).dot(c);
+        }
+        volumes.iter().all(|&volume| volume >= 0.0)
     }
 }
 

@@ -193,11 +193,11 @@ fn add_leaves(scene: &mut Scene) {
     for (heading, lean, height, length) in LEAVES {
         let blade = Shape::surface([12, 12], |u, v| {
             let aside = u - 0.5;
-            length * Vec3::new(0.92 * aside, v - 0.08, 0.3 * aside * aside - 0.22 * v * v)
+            length * Vec3::new(0.92 * aside, v - 0.08, 0.25 * aside * aside - 0.16 * v * v)
         });
         let tip = at(POT, [heading, 0.0, 0.0]).transform_point3(Vec3::new(lean, height, 0.0));
         let roll = -62.0 * (tip.x - POT[0]);
-        scene.place(blade.mesh(), &[material], at(tip.into(), [-18.0, -14.0, roll]));
+        scene.place(blade.mesh(), &[material], at(tip.into(), [-6.0, 12.0, roll]));
     }
 }
 

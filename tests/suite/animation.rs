@@ -1,0 +1,63 @@
+//! Clips, skins and morph targets.
+
+use crate::shadows::STARK;
+use crate::support::model::Model;
+use crate::support::pixels::{BLACK, RED, WHITE, at};
+use crate::support::{FLAT, Folder, HEAD_ON, Studio, head_on};
+use serde_json::json;
+
+/// The x of the red square's left edge.
+fn left_edge(model: &Model, settings: &str) -> f32 {
+    let picture = head_on(model.scene(), settings);
+    ((0..128).find(|&x| picture[(x, 64)].0 == RED).unwrap() as f32 - 64.0) / 32.0
+}
+
+#[test]
+fn all_three_interpolations() {
+    let moved = |interpolation, values: &[f32]| Model::square().animated(0, "translation", interpolation, values);
+    let ends = [0., 0., 0., 1., 0., 0.];
+    assert_eq!(left_edge(&moved("LINEAR", &ends), "time=0.5"), -0.75);
+    assert_eq!(left_edge(&moved("LINEAR", &ends), "clip=move time=9"), 0.0);
+    assert_eq!(left_edge(&moved("STEP", &ends), "time=1.9"), -1.0);
+    // Leaving at a speed of 1 and arriving at rest: halfway, 0.5 + 2 × 0.125.
+    let spline = [[0.; 3], [0.; 3], [1., 0., 0.], [0.; 3], [1., 0., 0.], [0.; 3]];
+    assert_eq!(left_edge(&moved("CUBICSPLINE", spline.as_flattened()), "time=1"), -0.25);
+}
+
+#[test]
+fn rotations_take_the_short_way() {
+    let quarter_negated = [0., 0., 0., 1., 0., 0., -1., -1.];
+    let picture = head_on(Model::square().animated(0, "rotation", "LINEAR", &quarter_negated).scene(), "time=1");
+    assert_eq!([at(&picture, 1.3, 0.0), at(&picture, 0.9, 0.9)], [RED, WHITE]);
+}
+
+#[test]
+fn morph_targets_take_default_and_animated_weights() {
+    let mut model = Model::square().with("meshes/0/weights", json!([0.5]));
+    model.primitive()["targets"] = json!([{ "POSITION": model.floats("VEC3", &[1., 0., 0.].repeat(4)) }]);
+    let model = model.animated(0, "weights", "LINEAR", &[0.0, 1.0]);
+    assert_eq!([left_edge(&model, ""), left_edge(&model, "time=0.5")], [-0.5, -0.75]);
+}
+
+#[test]
+fn a_skinned_mesh_is_culled_by_its_posed_bounds_and_posed_in_all_three_passes() {
+    let model = Model::cube().skinned().animated(1, "translation", "LINEAR", &[0., 0., 0., 50., 0., 0.]);
+    let mut studio = Studio::new(model.with("nodes/1/scale", json!([-0.5, 0.5, 0.5])).scene());
+    let view =
+        "camera.position=50,100,0 camera.target=50,0,0 light.direction=-1,1,0 outline.width=4 outline.color=#0000ff";
+    let picture = studio.draw(&format!("{FLAT} {HEAD_ON} {STARK} {view} time=2"));
+    assert_eq!([at(&picture, 0.0, 0.0), at(&picture, -0.56, 0.0), at(&picture, 1.0, 0.0)], [RED, [0, 0, 255], BLACK]);
+}
+
+#[test]
+fn render_writes_sequences_and_bench_plays_a_clip() {
+    let folder = Folder::new();
+    folder.write("m.glb", Model::cube().animated(0, "translation", "LINEAR", &[0., 0., 0., 2., 0., 0.]).glb());
+    folder.succeeds("inkpass render m.glb --size 64x64 --fps 2 -o clip.png --validate && inkpass render m.glb --size 64x64 --turntable 3 -o turn.png");
+    folder.succeeds("inkpass render m.glb --size 64x64 --set time=1.5 -o still.png");
+    assert_eq!(folder.succeeds("ls clip* turn* | wc -l").trim(), "7");
+    assert_eq!(folder.picture("clip-0003.png"), folder.picture("still.png"));
+    assert_ne!(folder.picture("turn-0000.png"), folder.picture("turn-0001.png"));
+    assert!(folder.succeeds("inkpass bench m.glb --size 64x64 --step 0.1 --frames 3 --validate").contains("upload"));
+    folder.fails("inkpass render m.glb --set clip=mvoe -o x.png", 1, &["did you mean 'move'"]);
+}

@@ -1,0 +1,133 @@
+//! OBJ, PLY, STL and images, clean and as people save them.
+
+use crate::support::model::{Model, SQUARE};
+use crate::support::pixels::{BLUE, GREEN, RED, WHITE, at, count, encoded, patches, png};
+use crate::support::{Folder, Studio, head_on};
+use image::{DynamicImage, ImageFormat};
+
+pub const OBJ: &str = "# a square\nmtllib my paints.mtl\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nusemtl Paint #2\nf 1/1 2/1 3/1 4/1\n";
+const MTL: &str =
+    "# paints\nnewmtl Paint #1\nKd 1 0 0\nnewmtl Paint #2\nKd 0 0 0\nTr 1\nmap_Kd -s 1 1 1 maps\\a leaf.png\n";
+pub const PLY: &str = "ply\nformat ascii 1.0\ncomment a square\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n\
+    element face 1\nproperty list uchar int vertex_indices\nproperty uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n\
+    -1 -1 0\n1 -1 0\n1 1 0\n-1 1 0\n4 0 1 2 3 0 255 0\n";
+pub const STL: &str = "solid a\nfacet normal 0 0 1\nouter loop\nvertex -1 -1 0\nvertex 1 -1 0\nvertex 1 1 0\nendloop\nendfacet\nendsolid a\n";
+
+/// The triangle of `STL`, under a header that starts as a text file does.
+pub fn binary_stl() -> Vec<u8> {
+    [
+        format!("{:79}\n", "solid by a careless exporter").as_bytes(),
+        &[1, 0, 0, 0],
+        &[0; 12],
+        bytemuck::cast_slice(&SQUARE[..9]),
+        &[0; 2],
+    ]
+    .concat()
+}
+
+pub fn binary_ply() -> Vec<u8> {
+    let header = PLY[..PLY.find("-1 -1").unwrap()].replace("ascii", "binary_big_endian");
+    let (positions, corners) = (SQUARE.map(f32::to_be_bytes), [0, 1, 2, 3].map(i32::to_be_bytes));
+    [header.as_bytes(), positions.as_flattened(), &[4], corners.as_flattened(), &GREEN].concat()
+}
+
+/// With a byte-order mark and CRLF; with tabs; and with a Latin-1 byte in a comment or name.
+fn as_people_save(text: &str) -> [Vec<u8>; 3] {
+    let tabbed = text.lines().map(|line| line.replacen(' ', "\t", 1) + "\n").collect::<String>();
+    let latin = text.replace("a square", "a squ\0re").replace("# paints", "# p\0ints").replace("solid a", "solid \0");
+    [
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+        tabbed.into(),
+        latin.bytes().map(|byte| if byte == 0 { 0xE4 } else { byte }).collect(),
+    ]
+}
+
+#[test]
+fn obj_finds_its_material_and_texture_however_it_was_saved() {
+    let folder = Folder::new();
+    folder.write("maps/a leaf.png", png(GREEN));
+    let clean = [OBJ, MTL].map(|text| text.as_bytes().to_vec());
+    for [obj, mtl] in as_people_save(OBJ).into_iter().zip(as_people_save(MTL)).map(Into::into).chain([clean]) {
+        folder.write("my paints.mtl", mtl);
+        assert_eq!(count(&head_on(folder.load("SQUARE.OBJ", obj), ""), GREEN), 64 * 64);
+    }
+}
+
+#[test]
+fn a_missing_mtl_is_named_and_the_model_is_drawn() {
+    let scene = Folder::new().load("m.obj", OBJ);
+    assert!(scene.notes[0].contains("my paints.mtl"));
+    assert_eq!(count(&head_on(scene, ""), WHITE), 128 * 128 - 64 * 64);
+}
+
+#[test]
+fn concave_and_many_sided_faces_have_no_holes_and_no_bridges() {
+    let notched = "v -1 1 0\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv 0 -0.5 0\nf -5 -4 -3 -2 -1\n";
+    let picture = head_on(Folder::new().load("m.obj", notched), "");
+    assert!(at(&picture, 0.0, 0.3) == WHITE && [-0.8, 0.8].iter().all(|&x| at(&picture, x, 0.3) != WHITE));
+
+    let point = |at: u32| {
+        let (angle, radius) = (at as f32 * std::f32::consts::TAU / 400.0, if at % 100 < 50 { 1.0 } else { 1.5 });
+        format!("v {} {} 0\n", radius * angle.cos(), radius * angle.sin())
+    };
+    let cog =
+        (0..400).map(point).collect::<String>() + "f " + &(1..=400).map(|at| format!("{at} ")).collect::<String>();
+    let scene = Folder::new().load("m.obj", cog);
+    assert_eq!(scene.info().triangles, 398);
+    let area = (128 * 128 - count(&head_on(scene, ""), WHITE)) as f32 / 1024.0;
+    assert!((area - std::f32::consts::PI * 1.625).abs() < 0.05, "{area}");
+}
+
+#[test]
+fn ply_stl_and_gltf_give_one_picture_however_they_were_saved() {
+    let (folder, gltf) = (Folder::new(), Model::square().text());
+    for (name, text, binary) in
+        [("M.PLY", PLY, binary_ply()), ("M.STL", STL, binary_stl()), ("M.GLTF", &gltf, Model::square().glb())]
+    {
+        let clean = head_on(folder.load(name, text), "up=y");
+        assert!(count(&clean, WHITE) < 128 * 128 - 2000);
+        for bytes in as_people_save(text).into_iter().chain([binary]) {
+            assert_eq!(head_on(folder.load(name, bytes), "up=y"), clean, "{name}");
+        }
+    }
+    assert_eq!(count(&head_on(folder.load("m.ply", PLY), ""), GREEN), 64 * 64);
+}
+
+fn unlit(name: &str, bytes: Vec<u8>) -> image::RgbImage {
+    Studio::new(Folder::new().load(name, bytes)).draw("style=unlit paper=#0000ff")
+}
+
+#[test]
+fn an_image_comes_through_unchanged_at_its_own_size() {
+    let noise =
+        image::RgbImage::from_fn(67, 41, |x, y| image::Rgb([x * 37 + y, y * 91, x * y].map(|value| value as u8)));
+    assert_eq!(unlit("a.png", encoded(noise.clone(), ImageFormat::Png)), noise);
+    assert_eq!(unlit("a.webp", encoded(noise.clone(), ImageFormat::WebP)), noise);
+    assert_eq!(unlit("misnamed.JPG", encoded(DynamicImage::from(noise.clone()).into_rgb16(), ImageFormat::Png)), noise);
+}
+
+#[test]
+fn alpha_lets_the_paper_through() {
+    let grey = image::GrayAlphaImage::from_fn(2, 1, |x, _| image::LumaA([90, 255 * x as u8]));
+    assert_eq!(unlit("a.png", encoded(grey, ImageFormat::Png)).into_raw(), [BLUE, [90; 3]].concat());
+}
+
+#[test]
+fn exif_orientation_is_applied() {
+    let jpeg = encoded(DynamicImage::from(patches(&[RED, GREEN], 16)).into_rgb8(), ImageFormat::Jpeg);
+    let turn_clockwise = b"\xFF\xE1\0\x22Exif\0\0MM\0\x2A\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let picture = unlit("a.jpg", [&jpeg[..2], turn_clockwise, &jpeg[2..]].concat());
+    assert!(picture.dimensions() == (16, 32) && picture[(8, 4)][0] > 240 && picture[(8, 28)][1] > 240);
+}
+
+#[test]
+fn cmyk_and_progressive_jpegs_have_their_colours() {
+    let fixtures = [&include_bytes!("../fixtures/cmyk.jpg")[..], include_bytes!("../fixtures/progressive.jpg")];
+    for picture in fixtures.map(|bytes| unlit("a.jpg", bytes.to_vec())) {
+        assert!(
+            picture[(4, 4)].0.iter().zip([200u8, 100, 50]).all(|(got, wanted)| got.abs_diff(wanted) <= 4),
+            "{:?}",
+            picture[(4, 4)]
+        );
+    }
+}

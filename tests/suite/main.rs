@@ -1,0 +1,18 @@
+//! Tests through the library and the command, in one binary so that they link once.
+
+mod animation;
+mod bad_input;
+mod commands;
+mod corpus;
+mod formats;
+mod gltf;
+mod golden;
+mod optimize;
+mod outline;
+mod patterns;
+mod print_quality;
+mod reports;
+mod shadows;
+mod statistics;
+mod support;
+mod user_files;

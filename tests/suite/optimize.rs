@@ -1,0 +1,63 @@
+//! Culling and levels of detail save work and keep the picture.
+
+use crate::outline::has_gap;
+use crate::support::model::Model;
+use crate::support::pixels::difference;
+use crate::support::{FLAT, Studio};
+use inkpass::{BuiltIn, Probe, Scene};
+use serde_json::json;
+
+const PAPER: [u8; 3] = [246, 239, 223];
+
+fn main_pass(studio: &mut Studio, settings: &str) -> (u64, u64) {
+    let frame = studio.0.draw(&studio.look(settings), Probe::Passes).unwrap();
+    frame.passes.iter().find(|pass| pass.name == "main").map(|pass| (pass.draws, pass.triangles)).unwrap()
+}
+
+/// The worst difference from `optimize=off` through a turn. A level that popped would show as one.
+pub fn worst_difference(studio: &mut Studio, settings: &str, steps: usize) -> f64 {
+    let at_angle = |degrees: usize| {
+        let [full, off] = ["full", "off"]
+            .map(|optimize| studio.draw(&format!("{settings} camera.orbit={degrees} optimize={optimize}")));
+        difference(&full, &off, PAPER)
+    };
+    (0..360).step_by(360 / steps).map(at_angle).fold(0.0, f64::max)
+}
+
+#[test]
+fn a_turntable_keeps_the_picture_with_far_fewer_triangles() {
+    let mut studio = Studio::new(Scene::built_in(BuiltIn::Triangles));
+    let worst = worst_difference(&mut studio, "style=cel size=640x360 shadow.size=1024", 6);
+    assert!(worst <= 2.0, "{worst}");
+    assert_eq!(main_pass(&mut studio, "size=640x360 ground=false optimize=off").1, 1_000_000);
+    assert!(main_pass(&mut studio, "size=640x360 ground=false").1 < 250_000);
+}
+
+#[test]
+fn culled_clusters_leave_no_gap_in_the_outline() {
+    let mut studio = Studio::new(Model::sphere(128, 1.0).with("nodes/0/scale", json!([-1.5, 1, 0.6])).scene());
+    for degrees in (0..360).step_by(40) {
+        assert!(!has_gap(&studio.draw(&format!("{FLAT} size=400x300 outline.width=3 camera.orbit={degrees}"))));
+    }
+}
+
+#[test]
+fn a_shared_mesh_is_one_draw_and_what_is_out_of_view_is_none() {
+    let row: Vec<_> = (0..50).map(|at| json!({ "mesh": 0, "translation": [3 * at, 0, 0] })).collect();
+    let mut studio = Studio::new(Model::cube().with_nodes(row.into()).scene());
+    assert_eq!(main_pass(&mut studio, FLAT), (1, 600));
+    assert_eq!(main_pass(&mut studio, &format!("{FLAT} camera.position=0,0,4 camera.target=0,0,0")), (1, 12));
+}
+
+#[test]
+fn opaque_objects_are_drawn_from_front_to_back() {
+    let nodes = json!([{ "mesh": 0, "translation": [0, 0, -3] }, { "mesh": 1 }]);
+    let mut model = Model::cube().with_nodes(nodes);
+    let copy = Model::square().json["accessors"][1].clone();
+    let mut front_face = model.json["meshes"][0].clone();
+    front_face["primitives"][0]["indices"] = model.push("accessors", copy).into();
+    model.push("meshes", front_face);
+    let picture = crate::support::head_on(model.scene(), "show=overdraw");
+    // One layer of overdraw is a quarter of full red.
+    assert_eq!(crate::support::pixels::at(&picture, 0.2, 0.0)[0], 137);
+}

@@ -1,0 +1,115 @@
+//! What `bench` writes and `compare` reads. No test here depends on how long anything takes.
+
+use crate::support::Folder;
+use crate::support::model::Model;
+use serde_json::Value;
+
+const FORMAT_1: &str = include_str!("../fixtures/report-format-1.json");
+const QUICK: &str = "inkpass bench --size 64x64 --set shadow.size=64 --frames 5 --validate";
+
+fn keys(object: &Value) -> Vec<&str> {
+    object.as_object().unwrap().keys().map(String::as_str).collect()
+}
+
+#[test]
+fn a_report_has_each_pass_that_ran_and_they_add_up_to_the_frame() {
+    let folder = Folder::new();
+    folder.succeeds(&format!(
+        "{QUICK} --vs outline.width=0 --vs shadow.size=0 --vs msaa=1 --json r.json --trace t.json --github g.json"
+    ));
+    let report: Value = serde_json::from_str(&folder.text("r.json")).unwrap();
+    let [first, second] = [0, 1].map(|run| &report["runs"][run]["timings"]);
+    assert_eq!(
+        (keys(first), keys(second)),
+        (vec!["frame", "main", "outline", "resolve", "shadow", "wall"], vec!["frame", "main", "wall"])
+    );
+    for at in 0..5 {
+        let sample = |name: &str| first[name]["samples_ms"][at].as_f64().unwrap();
+        assert!(
+            (["shadow", "main", "outline", "resolve"].map(sample).iter().sum::<f64>() - sample("frame")).abs() < 1e-5
+        );
+    }
+    assert_eq!(
+        report["comparisons"].as_array().unwrap().iter().map(|it| &it["timing"]).collect::<Vec<_>>(),
+        ["main", "frame", "wall"]
+    );
+    assert!(report["warnings"].to_string().contains("validation layer"));
+
+    let trace: Value = serde_json::from_str(&folder.text("t.json")).unwrap();
+    assert_eq!(trace["traceEvents"].as_array().unwrap().iter().filter(|event| event["name"] == "main").count(), 10);
+    assert_eq!(serde_json::from_str::<Value>(&folder.text("g.json")).unwrap()[0]["unit"], "ms");
+}
+
+#[test]
+fn sweeps_are_crossed_and_sizes_are_fitted() {
+    let folder = Folder::new();
+    folder.succeeds(&format!(
+        "{QUICK} --set msaa=1 --set grain=0 --sweep size=32x32,64x64 --sweep style=unlit,mono --json r.json"
+    ));
+    let report = inkpass::measure::Report::read(&folder.path("r.json")).unwrap();
+    let labels: Vec<&str> = report.runs.iter().map(|run| run.label.as_str()).collect();
+    assert_eq!(
+        labels,
+        ["size=32x32 style=unlit", "size=32x32 style=mono", "size=64x64 style=unlit", "size=64x64 style=mono"]
+    );
+    assert_eq!(
+        report.fits.iter().filter(|fit| fit.timing == "main").map(|fit| &fit.runs[..]).collect::<Vec<_>>(),
+        [[0, 2], [1, 3]]
+    );
+}
+
+#[test]
+fn names_from_files_stay_text() {
+    let (folder, name) = (Folder::new(), "=cmd(),\"<script>.glb");
+    folder.write(name, Model::cube().glb());
+    folder.succeeds(&format!(
+        "{QUICK} '{name}' --set 'materials.<script>.cell=3' --json r.json --csv r.csv --html r.html"
+    ));
+    assert_eq!(serde_json::from_str::<Value>(&folder.text("r.json")).unwrap()["runs"][0]["scene"], name);
+    let page = folder.text("r.html");
+    assert!(!page.contains("<script") && page.contains("&lt;script&gt;") && page.contains("<svg"));
+    let first_row = csv::Reader::from_path(folder.path("r.csv")).unwrap().records().next().unwrap().unwrap();
+    assert_eq!((&first_row[3], first_row.len()), (format!("'{name}").as_str(), 9));
+}
+
+#[test]
+fn an_interrupted_run_leaves_earlier_outputs_whole() {
+    let folder = Folder::new();
+    folder.write("r.json", "earlier");
+    folder.fails("timeout -s INT 2 inkpass bench --size 64x64 --frames 1000000 --json r.json", 124, &[]);
+    assert_eq!((folder.text("r.json"), folder.succeeds("ls -A")), ("earlier".into(), "r.json\n".into()));
+}
+
+#[test]
+fn a_format_1_report_opens_whole() {
+    let folder = Folder::new();
+    let read = inkpass::measure::Report::read(&folder.write("r.json", FORMAT_1)).unwrap();
+    let rewritten: Value = serde_json::from_str(&serde_json::to_string(&read).unwrap()).unwrap();
+    assert_eq!(rewritten, serde_json::from_str::<Value>(FORMAT_1).unwrap());
+}
+
+#[test]
+fn compare_fails_only_on_a_significant_slowdown_past_the_limit() {
+    let folder = Folder::new();
+    folder.write("base.json", FORMAT_1);
+    let slowed = |factor: f64| {
+        let mut report: Value = serde_json::from_str(FORMAT_1).unwrap();
+        for sample in report["runs"][0]["timings"]["main"]["samples_ms"].as_array_mut().unwrap() {
+            *sample = (sample.as_f64().unwrap() * factor).into();
+        }
+        (report["device"]["driver"], report["runs"][0]["settings"]["cell"]) = ("newer driver".into(), 77.into());
+        folder.write("new.json", report.to_string());
+    };
+    for (factor, limit, code) in [(1.0, 0, 0), (0.5, 5, 0), (1.03, 1, 0), (1.6, 10, 3), (1.6, 80, 0)] {
+        slowed(factor);
+        let outcome = folder.shell(&format!("inkpass compare base.json new.json --fail-above {limit}"));
+        assert_eq!(outcome.code, code, "{factor} against {limit}%");
+        assert!(outcome.stdout.contains("newer driver") && outcome.stdout.contains("77"));
+    }
+    for (text, message) in
+        [(&FORMAT_1[..500], "cut short"), ("{\"format\": 2, \"runs\": 1}", "format 2"), ("{}", "no format")]
+    {
+        folder.write("new.json", text);
+        folder.fails("inkpass compare base.json new.json", 1, &["new.json", message]);
+    }
+}
