@@ -31,9 +31,12 @@ mod gpu;
 
 mod render;
 
+mod export;
+
 #[doc(hidden)]
 pub mod cli;
 
+pub use export::{Export, ExportOptions, Parameters, Target};
 pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Probe};
 pub use render::{Frame, Look, PassReport, Renderer, ShaderStats, shader_stats};
 pub use scene::{BuiltIn, ClipInfo, Corners, Effort, Info, Scene};

@@ -1,6 +1,7 @@
 //! The command line, one file a command.
 
 mod devices;
+mod export;
 mod info;
 mod options;
 mod output;
@@ -22,6 +23,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Render(render::Args),
+    Export(export::Args),
     Stats(stats::Args),
     Info(info::Args),
     Styles(styles::Args),
@@ -33,6 +35,7 @@ pub fn run() -> ExitCode {
     let done = |()| ExitCode::SUCCESS;
     let outcome = match Cli::parse().command {
         Command::Render(args) => render::run(&args).map(done),
+        Command::Export(args) => export::run(&args).map(done),
         Command::Stats(args) => stats::run(&args).map(done),
         Command::Info(args) => info::run(&args).map(done),
         Command::Styles(args) => styles::run(&args).map(done),

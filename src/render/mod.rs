@@ -1,5 +1,6 @@
 //! The frame: a shadow pass, a main pass and an outline pass, into an offscreen image.
 
+pub(crate) mod capture;
 mod cull;
 mod flight;
 mod frame;

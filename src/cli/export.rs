@@ -1,0 +1,39 @@
+//! `inkpass export`.
+
+use super::options::{DeviceOptions, SettingsOptions};
+use super::output::{notes, print};
+use crate::{Export, ExportOptions, Parameters, Target};
+use anyhow::Result;
+use std::path::PathBuf;
+
+/// Writes a style for another engine, with a reference picture to check the port against
+#[derive(clap::Args)]
+pub struct Args {
+    /// What to write
+    #[arg(long)]
+    target: Target,
+    /// The folder, which is made if need be. Only files that an export wrote, unedited, are replaced
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// How the style gets its parameters
+    #[arg(long, default_value = "constants")]
+    parameters: Parameters,
+    /// Files and functions are called inkpass_NAME... [default: the style's name]
+    #[arg(long)]
+    name: Option<String>,
+    #[command(flatten)]
+    settings: SettingsOptions,
+    #[command(flatten)]
+    device: DeviceOptions,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let options = ExportOptions { target: args.target, parameters: args.parameters, name: args.name.clone() };
+    let recipe = args.settings.recipe()?;
+    let gpu = args.device.open()?;
+    let export = Export::new(&gpu, &recipe, &options)?;
+    gpu.close()?;
+    notes(&export.notes);
+    export.write(&args.output)?;
+    export.files.keys().try_for_each(|name| print(args.output.join(name).display()))
+}

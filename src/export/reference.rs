@@ -1,0 +1,78 @@
+//! The reference inputs, and what the renderer itself draws from them.
+
+use super::{Files, Job};
+use crate::files::encode_png;
+use crate::render::Renderer;
+use crate::render::capture::Capture;
+use crate::scene::{BuiltIn, Scene, color_chart};
+use crate::settings::Settings;
+use crate::shader::compile::{Source, compile_style};
+use crate::shader::{Style, embedded, find_include};
+use anyhow::Result;
+use image::RgbaImage;
+use serde_json::json;
+use std::sync::Arc;
+
+/// The height is a multiple of four, so that no 2x2 block of derivatives lies across the two halves.
+pub const SIZE: [u32; 2] = [384, 256];
+
+/// The user's settings, less those that belong to a model of theirs.
+fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
+    let size = format!("{}x{}", SIZE[0], SIZE[1]);
+    let fixed = [("size", size.as_str()), ("msaa", "1"), ("ground", "false"), ("optimize", "off"), ("show", "picture")];
+    let unset = ["camera.position", "camera.target", "camera.name", "clip", "time", "up"].map(|key| (key, "auto"));
+    let recipe = fixed.iter().chain(&unset).chain(more).fold(job.recipe.clone(), |it, (key, value)| it.set(key, value));
+    Ok(Settings { materials: Default::default(), ..recipe.resolve()? })
+}
+
+/// The reference scene through the passes, with `more` settings on top.
+pub fn capture(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Capture> {
+    let mut renderer = Renderer::new(job.gpu, Scene::built_in(BuiltIn::Reference))?;
+    let look = renderer.look(&settings(job, more)?)?;
+    renderer.capture(&look)
+}
+
+/// The paper's colour, in linear light.
+pub fn paper(job: &Job<'_>) -> String {
+    let channels: Vec<String> = job.styled.values.get("paper").numbers().iter().map(|it| format!("{it:?}")).collect();
+    channels.join(", ")
+}
+
+/// The GLSL that turns a texel of the input into a `Surface`.
+pub fn surface_function(job: &Job<'_>) -> Result<String> {
+    let scale = format!("{:?}", job.styled.values.number("scale").unwrap_or(1.0));
+    job.fill("reference", json!({ "size": SIZE, "paper": paper(job), "scale": scale }))
+}
+
+/// The input and the expected picture of the function targets.
+pub fn pictures(job: &Job<'_>) -> Result<Files> {
+    let [width, height] = SIZE;
+    let chart = color_chart(width, height / 2);
+    let input = RgbaImage::from_fn(width, height, |x, y| chart[(x, y % chart.height())]);
+    let mut settings = settings(job, &[])?;
+    settings.base.style = Arc::new(on_reference_surface(job)?);
+    let mut renderer = Renderer::new(job.gpu, Scene::from_image(input.clone()))?;
+    // Ports start with the `color_near` that needs no texture.
+    let look = renderer.model.look(&settings, "the picture", |canvas| canvas.plates_slip = false)?;
+    let expected = renderer.picture(&look)?;
+    Ok(Files::from([("input.png".into(), encode_png(&input)?), ("expected.png".into(), encode_png(&expected)?)]))
+}
+
+/// The style's own source, untouched by export, in the real main pass but fed by `reference_surface`.
+fn on_reference_surface(job: &Job<'_>) -> Result<Style> {
+    let style = &job.styled.style;
+    // Rounding recovers the stored values, since samplers decode sRGB only roughly.
+    let text = format!(
+        "#define style style_under_test\n{}\n#undef style\n{}
+        vec3 style(Surface surface, Params params) {{
+            vec3 stored = round(255.0 * srgb_encode(surface.color)) / 255.0;
+            return style_under_test(reference_surface(stored, gl_FragCoord.xy), params);
+        }}",
+        style.source.text,
+        surface_function(job)?
+    );
+    let source = Source { name: style.source.name.clone(), text };
+    let entry = embedded::source("passes/main.frag").expect("the build script embeds it");
+    let spirv = compile_style(&entry, &source, &style.header, &find_include)?.into();
+    Ok(Style { name: style.name.clone(), header: style.header.clone(), files: Vec::new(), source, spirv })
+}

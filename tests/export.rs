@@ -1,0 +1,143 @@
+//! `inkpass export`, as far as it can be checked with no outside host. `scripts/test-ports` draws the exports.
+
+use inkpass::{Export, ExportOptions, Gpu, GpuOptions, Parameters, Recipe, Style, Target};
+use serde_json::{Value, json};
+use std::fs;
+use std::process::Command;
+use std::sync::LazyLock;
+
+const FUNCTION_TARGETS: [(Target, &str); 4] =
+    [(Target::Glsl, "glsl"), (Target::Essl, "essl"), (Target::Hlsl, "hlsl"), (Target::Wgsl, "wgsl")];
+static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(&GpuOptions::default()).unwrap());
+
+fn export_with(recipe: &Recipe, target: Target, parameters: Parameters) -> Result<Export, String> {
+    Export::new(&GPU, recipe, &ExportOptions { target, parameters, name: None }).map_err(|error| format!("{error:#}"))
+}
+
+fn export(recipe: &Recipe, target: Target) -> Export {
+    export_with(recipe, target, Parameters::Constants).unwrap()
+}
+
+fn style(name: &str) -> Recipe {
+    Recipe::new().set("style", name)
+}
+
+fn text<'a>(export: &'a Export, name: &str) -> &'a str {
+    str::from_utf8(&export.files[name]).unwrap()
+}
+
+fn export_source(file: &str, source: &str, target: Target) -> Result<Export, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(file);
+    fs::write(&path, source).unwrap();
+    export_with(&style(path.to_str().unwrap()), target, Parameters::Constants)
+}
+
+fn returning(expression: &str) -> String {
+    format!("vec3 style(Surface surface, Params params) {{ return vec3({expression}); }}")
+}
+
+#[test]
+fn every_style_keeps_its_function_names_in_every_language() {
+    for name in Style::built_in() {
+        for (target, extension) in FUNCTION_TARGETS {
+            let export = export(&style(name), target);
+            let code = text(&export, &format!("inkpass_{name}.{extension}"));
+            for function in ["shade", "style", "default_params", "picture_surface"] {
+                assert!(code.contains(&format!(" inkpass_{name}_{function}(")), "{name}.{extension} lacks {function}");
+            }
+            for unwanted in ["main(", "#include", "#version", "binding", "ptr<function", "//!"] {
+                assert!(!code.contains(unwanted), "{name}.{extension} has {unwanted}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_include_has_only_the_library_code_that_it_uses_with_its_comments() {
+    let source = format!("#include \"screen.glsl\"\n// Why.\n{}", returning("round_dot_area(surface.uv.x)"));
+    let export = export_source("My  Style--2.glsl", &source, Target::Glsl).unwrap();
+    let code = text(&export, "inkpass_my_style_2.glsl");
+    assert!(code.contains("float inkpass_my_style_2_round_dot_area(") && code.contains("// Why.\nvec3"), "{code}");
+    assert!(!code.contains("dot_threshold") && !code.contains("SHAPE_ROUND"), "{code}");
+}
+
+#[test]
+fn the_settings_are_the_values() {
+    let recipe = style("mono").set("cell", 13.25).set("outline.width", 0);
+    assert!(text(&export(&recipe, Target::Glsl), "inkpass_mono.glsl").contains("13.25"));
+    let uniforms = export_with(&recipe, Target::Wgsl, Parameters::Uniforms).unwrap();
+    assert!(uniforms.files["uniforms.bin"].chunks(16).any(|slot| slot[..4] == 13.25_f32.to_ne_bytes()));
+
+    let modules = export(&recipe, Target::Spirv);
+    let manifest: Value = serde_json::from_str(text(&modules, "manifest.json")).unwrap();
+    let constants = manifest["passes"][1]["specialization"].as_array().unwrap();
+    assert_eq!(constants.iter().find(|it| it["name"] == "cell").unwrap()["default"], json!([13.25]));
+    let outline = &manifest["passes"][2];
+    assert_eq!((&outline["enabled"], &outline["cull_mode"]), (&json!(false), &json!("FRONT")));
+    assert!(modules.files.contains_key(outline["vertex"].as_str().unwrap()));
+}
+
+#[test]
+fn the_table_comes_whenever_it_can_be_read() {
+    let has_table = |inks, parameters| {
+        let export = export_with(&style("cmyk").set("inks", inks), Target::Glsl, parameters).unwrap();
+        export.files.contains_key("table.png")
+    };
+    assert!(!has_table("ideal", Parameters::Constants));
+    assert!(has_table("press", Parameters::Constants) && has_table("ideal", Parameters::Uniforms));
+}
+
+#[test]
+fn a_construct_that_a_target_lacks_is_named() {
+    let cases = [
+        (Target::Essl, returning("bitCount(int(surface.pixel.x))"), "'bitCount'"),
+        (Target::Wgsl, returning("double(surface.facing)"), "'double'"),
+        (Target::Wgsl, returning("isnan(surface.facing)"), "'isnan'"),
+        (Target::Hlsl, returning("gl_FragCoord.x"), "'gl_FragCoord'"),
+        (Target::Glsl, returning("frame.eye.x"), "'frame'"),
+        (Target::Hlsl, format!("float gain = 2.0;\n{}", returning("gain")), "'gain'"),
+    ];
+    for (target, source, construct) in cases {
+        let message = export_source("odd.glsl", &source, target).unwrap_err();
+        assert!(message.contains(construct) && message.contains("odd.glsl"), "{message}");
+    }
+    assert!(export_source("odd.glsl", &returning("bitCount(int(surface.pixel.x))"), Target::Wgsl).is_ok());
+}
+
+#[test]
+fn only_its_own_unedited_files_are_replaced() {
+    let [first, second] = [4, 5].map(|cell| export(&style("mono").set("cell", cell), Target::Glsl));
+    let folder = tempfile::tempdir().unwrap();
+    let (readme, include) = (folder.path().join("README.md"), folder.path().join("inkpass_mono.glsl"));
+
+    fs::write(&readme, "mine").unwrap();
+    assert!(first.write(&folder).unwrap_err().to_string().contains("README.md"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    assert_eq!(fs::read(&readme).unwrap(), b"mine");
+
+    fs::rename(&readme, folder.path().join("notes.md")).unwrap();
+    first.write(&folder).unwrap();
+    second.write(&folder).unwrap();
+    assert_eq!(fs::read(&include).unwrap(), second.files["inkpass_mono.glsl"]);
+
+    fs::write(&include, "edited").unwrap();
+    assert!(first.write(&folder).unwrap_err().to_string().contains("inkpass_mono.glsl"));
+    assert_eq!(fs::read(&include).unwrap(), b"edited");
+    assert_eq!(fs::read(&readme).unwrap(), second.files["README.md"]);
+}
+
+#[test]
+fn the_command_lists_what_it_wrote() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |flags: &[&str]| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_inkpass"));
+        command.args(["export", "--validate", "-o"]).arg(folder.path().join("new/out")).args(flags).output().unwrap()
+    };
+    assert_eq!(run(&["--target", "metal"]).status.code(), Some(2));
+    assert_eq!(run(&["--target", "spirv", "--parameters", "uniforms"]).status.code(), Some(1));
+    let done = run(&["--target", "spirv", "--name", "dots"]);
+    let listed = String::from_utf8(done.stdout).unwrap();
+    assert!(done.status.success() && listed.contains("inkpass_dots.h"), "{}", String::from_utf8_lossy(&done.stderr));
+    assert!(listed.lines().all(|path| fs::metadata(path).is_ok()));
+}
