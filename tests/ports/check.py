@@ -12,7 +12,7 @@ from tools import LEAST_SHARE, TOLERANCE, compare, run
 
 HERE = Path(__file__).resolve().parent
 FUNCTION_TARGETS = ["glsl", "hlsl", "wgsl", "essl"]
-COLUMNS = ["spirv", "defaults", *FUNCTION_TARGETS]
+COLUMNS = ["spirv", "defaults", *FUNCTION_TARGETS, "swiftshader"]
 
 
 def sets(*assignments: str) -> list[str]:
@@ -50,6 +50,14 @@ def export_and_draw(inkpass: Path, player: Path, output: Path, case: str, flags:
     wgpu_host.draw(folder / "wgsl")
 
 
+def draw_in_browser(folders: list[Path]) -> None:
+    """On Mesa, as inkpass is, and again on a second driver. Drivers filter a table too differently to be compared."""
+    portable = [folder for folder in folders if not (folder / "table.png").exists()]
+    copies = [shutil.copytree(folder, folder.with_name("swiftshader")) for folder in portable]
+    webgl_host.draw(folders, webgl_host.MESA)
+    webgl_host.draw(copies, webgl_host.SWIFTSHADER)
+
+
 def report(output: Path, cases: list[str]) -> int:
     """Prints a table, and returns how many pictures fall short."""
     print(f"Share of pixels within {TOLERANCE}/255, and the largest difference")
@@ -77,7 +85,7 @@ def main() -> int:
         return 2
     for case in cases:
         export_and_draw(inkpass, player, output, case, known[case])
-    webgl_host.draw([output / case / "essl" for case in cases])
+    draw_in_browser([output / case / "essl" for case in cases])
     failures = report(output, cases)
 
     print(f"{compiles.library_files(output)} library files compile alone")

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from tools import rgba, run
 
+MESA = ["--use-angle=gles-egl", "--enable-gpu", "--ignore-gpu-blocklist"]
+SWIFTSHADER = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 FLAGS = [
     "--headless",
-    "--use-angle=swiftshader",
-    "--enable-unsafe-swiftshader",
     "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",
@@ -36,7 +36,7 @@ def job(folder: Path) -> dict[str, object]:
     }
 
 
-def run_jobs(jobs: list[dict[str, object]]) -> list[dict[str, str]]:
+def run_jobs(jobs: list[dict[str, object]], driver: list[str]) -> list[dict[str, str]]:
     script = Path(__file__).with_name("webgl.js").resolve()
     # Chromium will not start as root with its sandbox on.
     as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
@@ -45,7 +45,7 @@ def run_jobs(jobs: list[dict[str, object]]) -> list[dict[str, str]]:
         page = Path(scratch, "page.html")
         page.write_text(f'<body><script src="jobs.js"></script><script src="{script.as_uri()}"></script>')
         browser = os.environ.get("CHROMIUM", "chromium")
-        dom = run(browser, *FLAGS, *as_root, f"--user-data-dir={scratch}/profile", "--dump-dom", page.as_uri())
+        dom = run(browser, *FLAGS, *driver, *as_root, f"--user-data-dir={scratch}/profile", "--dump-dom", page.as_uri())
     body = re.search(r"<body>(\[.*\])\s*</body>", dom, re.DOTALL)
     if not body:
         raise RuntimeError(f"the page gave no results: {dom[:500]}")
@@ -55,10 +55,10 @@ def run_jobs(jobs: list[dict[str, object]]) -> list[dict[str, str]]:
     return results
 
 
-def draw(folders: list[Path]) -> None:
-    for folder, result in zip(folders, run_jobs([job(folder) for folder in folders]), strict=True):
+def draw(folders: list[Path], driver: list[str]) -> None:
+    for folder, result in zip(folders, run_jobs([job(folder) for folder in folders], driver), strict=True):
         (folder / "drawn.png").write_bytes(b64decode(result["png"]))
 
 
 def link(shaders: dict[str, str]) -> None:
-    run_jobs([{"name": name, "shader": shader, "textures": []} for name, shader in shaders.items()])
+    run_jobs([{"name": name, "shader": shader, "textures": []} for name, shader in shaders.items()], MESA)
