@@ -33,6 +33,8 @@ mod render;
 
 mod export;
 
+pub mod measure;
+
 #[doc(hidden)]
 pub mod cli;
 

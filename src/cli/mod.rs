@@ -1,5 +1,7 @@
 //! The command line, one file a command.
 
+mod bench;
+mod compare;
 mod devices;
 mod export;
 mod info;
@@ -24,6 +26,8 @@ struct Cli {
 enum Command {
     Render(render::Args),
     Export(export::Args),
+    Bench(bench::Args),
+    Compare(compare::Args),
     Stats(stats::Args),
     Info(info::Args),
     Styles(styles::Args),
@@ -36,6 +40,8 @@ pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Render(args) => render::run(&args).map(done),
         Command::Export(args) => export::run(&args).map(done),
+        Command::Bench(args) => bench::run(&args).map(done),
+        Command::Compare(args) => compare::run(&args),
         Command::Stats(args) => stats::run(&args).map(done),
         Command::Info(args) => info::run(&args).map(done),
         Command::Styles(args) => styles::run(&args).map(done),
