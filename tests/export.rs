@@ -95,6 +95,8 @@ fn a_construct_that_a_target_lacks_is_named() {
         (Target::Wgsl, returning("double(surface.facing)"), "'double'"),
         (Target::Wgsl, returning("isnan(surface.facing)"), "'isnan'"),
         (Target::Hlsl, returning("gl_FragCoord.x"), "'gl_FragCoord'"),
+        (Target::Essl, returning("gl_FragCoord.y"), "'gl_FragCoord'"),
+        (Target::Wgsl, returning("modf(surface.uv.x, surface.facing)"), "'modf'"),
         (Target::Glsl, returning("frame.eye.x"), "'frame'"),
         (Target::Hlsl, format!("float gain = 2.0;\n{}", returning("gain")), "'gain'"),
     ];

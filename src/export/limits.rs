@@ -19,6 +19,8 @@ const LIMITS: &[(&str, &[Target], &str)] = &[
     ),
     ("uaddCarry|usubBorrow|[ui]mulExtended", &[Essl, Hlsl, Wgsl], "this target has no extended arithmetic"),
     ("isnan|isinf", &[Wgsl], "WGSL assumes that every number is finite"),
+    ("modf|frexp|outerProduct", &[Wgsl], "naga cannot translate it"),
+    ("gl_FragCoord", &[Essl], "WebGL counts its rows from the bottom; read surface.pixel instead"),
 ];
 
 pub fn check(declarations: &Declarations, target: Target) -> Result<()> {
