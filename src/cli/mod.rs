@@ -3,6 +3,7 @@
 mod bench;
 mod compare;
 mod devices;
+mod export;
 mod info;
 mod options;
 mod output;
@@ -24,6 +25,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Render(render::Args),
+    Export(export::Args),
     Bench(bench::Args),
     Compare(compare::Args),
     Stats(stats::Args),
@@ -37,6 +39,7 @@ pub fn run() -> ExitCode {
     let done = |()| ExitCode::SUCCESS;
     let outcome = match Cli::parse().command {
         Command::Render(args) => render::run(&args).map(done),
+        Command::Export(args) => export::run(&args).map(done),
         Command::Bench(args) => bench::run(&args).map(done),
         Command::Compare(args) => compare::run(&args),
         Command::Stats(args) => stats::run(&args).map(done),
