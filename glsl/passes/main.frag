@@ -116,9 +116,19 @@ Surface surface_here(vec4 texel) {
     return surface;
 }
 
+// Whether `amount`, which is never negative, is above zero in any pixel of this 2x2 quad.
+bool any_in_quad(float amount) {
+    float in_row = amount + abs(dFdxFine(amount));
+    return in_row + abs(dFdyFine(in_row)) > 0.0;
+}
+
 void main() {
     vec4 texel = base_texel(v_uv);
     Surface surface = surface_here(texel);
+    if (ROLE == ROLE_GROUND && !any_in_quad(1.0 - surface.sunlit)) {
+        // Most of the ground is bare. Whole quads go together, so the style's derivatives stay defined.
+        discard;
+    }
     vec3 color = ROLE == ROLE_STROKE ? surface.color : style(surface, chosen_params());
     if (ROLE == ROLE_GROUND) {
         // The ground is bare paper outside shadows, whatever the style would print there.

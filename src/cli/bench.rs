@@ -1,6 +1,6 @@
 //! `inkpass bench`.
 
-use super::options::{DeviceOptions, SettingsOptions, assignment};
+use super::options::{DeviceOptions, SettingsOptions, assignment, finish};
 use super::output::{note, notes, print, print_table, progress};
 use crate::files::{check_writable, write_whole};
 use crate::measure::{Report, Schedule, Variant, comparison_table, suite};
@@ -97,9 +97,7 @@ pub fn run(args: &Args) -> Result<()> {
     report.command = std::env::args_os().map(|word| word.to_string_lossy().into()).collect();
     args.outputs.write(&report, || renderer.picture(&look))?;
     show(&report, args.suite)?;
-    let gpu = renderer.gpu().clone();
-    drop((renderer, look));
-    gpu.close()
+    finish(&args.device, renderer, look)
 }
 
 impl Args {

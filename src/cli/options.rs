@@ -1,7 +1,7 @@
 //! The options that several commands share.
 
 use super::output::note;
-use crate::{BuiltIn, Effort, Gpu, GpuOptions, Recipe, Renderer, Scene, Settings};
+use crate::{BuiltIn, Effort, Gpu, GpuOptions, Look, Recipe, Renderer, Scene, Settings};
 use anyhow::{Result, anyhow};
 use std::path::Path;
 
@@ -78,6 +78,17 @@ impl DeviceOptions {
         super::output::notes(&renderer.scene().notes);
         Ok(renderer)
     }
+}
+
+/// Ends a command. Under validation the device is closed, so that leaks are reported; otherwise exiting is faster.
+pub fn finish(options: &DeviceOptions, renderer: Renderer, look: Look) -> Result<()> {
+    if !options.validate {
+        std::mem::forget((renderer, look));
+        return Ok(());
+    }
+    let gpu = renderer.gpu().clone();
+    drop((renderer, look));
+    gpu.close()
 }
 
 /// The input, or the demo scene if there is none.

@@ -1,6 +1,6 @@
 //! `inkpass render`.
 
-use super::options::{DeviceOptions, SettingsOptions};
+use super::options::{DeviceOptions, SettingsOptions, finish};
 use super::output::{note, notes, progress};
 use crate::files::{check_writable, write_png};
 use crate::{Effort, Look, Renderer};
@@ -52,9 +52,7 @@ pub fn run(args: &Args) -> Result<()> {
         renderer.gpu().check_validation()?;
         write_png(&args.output, &picture)?;
     }
-    let gpu = renderer.gpu().clone();
-    drop((renderer, look));
-    gpu.close()
+    finish(&args.device, renderer, look)
 }
 
 fn check_output(Args { input, output, .. }: &Args) -> Result<()> {

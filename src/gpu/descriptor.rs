@@ -15,8 +15,7 @@ pub(super) const BOTH_STAGES: vk::ShaderStageFlags =
 pub struct SamplerSpec {
     pub magnify: vk::Filter,
     pub minify: vk::Filter,
-    pub mipmaps: bool,
-    /// A border is white.
+    pub mipmaps: Option<vk::SamplerMipmapMode>,
     pub wrap: [vk::SamplerAddressMode; 2],
     pub compare: Option<vk::CompareOp>,
 }
@@ -26,12 +25,11 @@ pub struct Sampler(Owned<vk::Sampler>);
 impl Sampler {
     pub fn new(gpu: &Gpu, spec: SamplerSpec) -> Result<Self> {
         let info = (vk::SamplerCreateInfo::default().mag_filter(spec.magnify).min_filter(spec.minify))
-            .mipmap_mode(if spec.mipmaps { vk::SamplerMipmapMode::LINEAR } else { vk::SamplerMipmapMode::NEAREST })
+            .mipmap_mode(spec.mipmaps.unwrap_or(vk::SamplerMipmapMode::NEAREST))
             // The specification's recipe for no mipmaps that still tells magnifying from minifying.
-            .max_lod(if spec.mipmaps { vk::LOD_CLAMP_NONE } else { 0.25 })
+            .max_lod(if spec.mipmaps.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })
             .address_mode_u(spec.wrap[0])
             .address_mode_v(spec.wrap[1])
-            .border_color(vk::BorderColor::FLOAT_OPAQUE_WHITE)
             .compare_enable(spec.compare.is_some())
             .compare_op(spec.compare.unwrap_or_default());
         // SAFETY: plain creation, with no optional feature.

@@ -31,14 +31,14 @@ impl Renderer {
         let picture = self.picture(look)?;
         let mesh = &self.model.scene.meshes[0];
         let (mut passes, mut streams) = (BTreeMap::new(), BTreeMap::new());
-        for batch in &self.list.batches {
+        for batch in &self.list.queue.batches {
             let plan = &look.built.states[batch.state].plan;
             let name = match plan.phase {
                 Phase::Shadow => "shadow",
                 phase if phase < Phase::Hull => "main",
                 _ => "outline",
             };
-            let earlier = passes.insert(name, (plan.clone(), self.list.draws[batch.draws.clone()].to_vec()));
+            let earlier = passes.insert(name, (plan.clone(), self.list.queue.draws[batch.draws.clone()].to_vec()));
             ensure!(earlier.is_none() && !batch.mirrored, "a captured {name} pass must have one plain batch");
             for &stream in plan.pipeline.streams.iter().filter(|stream| **stream != INSTANCES) {
                 let mut bytes = stream_bytes(&mesh.vertices, stream).into_owned();

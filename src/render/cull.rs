@@ -1,88 +1,36 @@
-//! From a posed scene and a camera to ordered lists of draws.
+//! From a posed scene and a camera to what each pass must draw.
 
 use super::interface::{FrameUniforms, InstanceData};
 use super::look::Look;
 use super::placed::{Placed, Posed, instance_data};
+use super::queue::{Key, Queue, Sides};
 use super::shadow::Fit;
 use super::shot::Aim;
 use super::sight::{Frustum, Observer};
-use super::state::{Phase, State};
+use super::state::Phase;
 use crate::gpu::Indirect;
-use crate::scene::{Aabb, level_axes};
+use crate::scene::{Aabb, Form, level_axes};
 use ash::vk::CullModeFlags as Cull;
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
-use std::ops::Range;
 
 /// The furthest that a level of detail may stray, in pixels or shadow texels.
 const TOLERANCE: f32 = 0.5;
-/// Longer runs of instances would spoil the front-to-back order.
-const MOST_INSTANCES_IN_ORDER: u32 = 256;
 /// The ground ends this many times the subject's height away, however low the light.
 const LONGEST_SHADOW: f32 = 6.0;
 
-/// Bits of a bucket's index, below its state.
-const MIRRORED: usize = 1;
-/// A solid seen from outside hides its own back faces, even if its material is double-sided.
-const FRONTS_ONLY: usize = 2;
-const BUCKETS_IN_STATE: usize = 4;
-
-/// Draws that share a state and a winding.
-#[derive(Clone, Debug)]
-pub struct Batch {
-    pub state: usize,
-    pub mirrored: bool,
-    pub cull: Cull,
-    pub draws: Range<usize>,
-}
+/// Back faces that must be drawn are mostly hidden. Drawn last, they fail the depth test before they are shaded.
+const LAST: f32 = f32::MAX;
 
 /// Everything that a frame draws. It is reused, so that a steady frame allocates next to nothing.
 #[derive(Default)]
 pub struct DrawList {
     pub uniforms: FrameUniforms,
     pub ground: InstanceData,
-    pub draws: Vec<Indirect>,
-    pub batches: Vec<Batch>,
-    /// For each state, one for each combination of `MIRRORED` and `FRONTS_ONLY`.
-    buckets: Vec<Bucket>,
+    pub queue: Queue,
     /// For each object, its depth if the camera sees it, and its box in light space.
     seen: Vec<(Option<f32>, Aabb)>,
     /// How far a caster may stray before its shadow shows it.
     shadow_tolerance: f32,
-    order: Vec<u64>,
-}
-
-#[derive(Default)]
-struct Bucket {
-    draws: Vec<Indirect>,
-    depths: Vec<f32>,
-}
-
-impl Bucket {
-    /// Adds a draw, joining it to the last if it is the next instance or the next triangles.
-    fn push(&mut self, draw: Indirect, depth: f32, most_instances: u32) {
-        if let (Some(last), Some(last_depth)) = (self.draws.last_mut(), self.depths.last_mut())
-            && last.vertex_offset == draw.vertex_offset
-        {
-            let same_triangles = (last.first_index, last.index_count) == (draw.first_index, draw.index_count);
-            if same_triangles
-                && last.first_instance + last.instance_count == draw.first_instance
-                && last.instance_count < most_instances
-            {
-                last.instance_count += 1;
-                *last_depth = last_depth.min(depth);
-                return;
-            }
-            if (last.first_instance, last.instance_count, last.first_index + last.index_count)
-                == (draw.first_instance, 1, draw.first_index)
-                && *last_depth == depth
-            {
-                last.index_count += draw.index_count;
-                return;
-            }
-        }
-        self.draws.push(draw);
-        self.depths.push(depth);
-    }
 }
 
 impl DrawList {
@@ -90,18 +38,14 @@ impl DrawList {
         let (built, canvas) = (&*look.built, &look.built.canvas);
         let Aim { camera, light, .. } = look.shot.aim(&built.model.scene, &look.stage, &posed.pose, canvas.size);
         let frustum = Frustum::new(camera, canvas.size, built.outline_reach);
-        self.buckets.resize_with(BUCKETS_IN_STATE * built.states.len(), Bucket::default);
-        for bucket in &mut self.buckets {
-            bucket.draws.clear();
-            bucket.depths.clear();
-        }
+        self.queue.reset(built.states.len());
 
         let ground = self.add_ground(look, light);
         let fit = self.survey(look, posed, &frustum, light, ground);
         for (index, object) in posed.objects.iter().enumerate() {
             self.add_object(look, posed, index, object, &frustum, &fit);
         }
-        self.arrange(&built.states);
+        self.queue.arrange(&built.states);
 
         let [width, height] = canvas.size.map(|side| side as f32);
         let everything = posed.bounds.union(look.stage.bounds).union(ground);
@@ -138,11 +82,8 @@ impl DrawList {
 
         let first_index = model.geometry.first_index[object.mesh as usize];
         let vertex_offset = model.geometry.first_vertex[object.instance as usize] as i32;
-        self.buckets[BUCKETS_IN_STATE * state as usize].push(
-            Indirect { index_count: 6, instance_count: 1, first_index, vertex_offset, first_instance: 0 },
-            0.0,
-            1,
-        );
+        let square = Indirect { index_count: 6, instance_count: 1, first_index, vertex_offset, first_instance: 0 };
+        self.queue.push(Key { state, mirrored: false, sides: Sides::AsPlanned }, Phase::Ground, square, 0.0);
         area
     }
 
@@ -185,7 +126,7 @@ impl DrawList {
             built.canvas.shadow_size > 0 && !if built.culls { lit.intersection(fit.region) } else { lit }.is_empty();
         let detail = (built.culls && object.has_choices).then(|| {
             // One level serves all passes: a caster that differed from its own surface would shadow it.
-            let on_screen = depth.map_or(f32::INFINITY, |_| TOLERANCE * frustum.pixel_size_at(&object.bounds));
+            let on_screen = depth.map_or(f32::INFINITY, |_| allowed_error(object.bounds.radius(), frustum.pixel_size_at(&object.bounds)));
             let tolerance = on_screen.min(if casts { self.shadow_tolerance } else { f32::INFINITY }) / object.stretch;
             let source = &built.model.objects[index];
             let levels = &built.model.part(source).levels;
@@ -197,107 +138,46 @@ impl DrawList {
             let Some(depth) = (if plan.phase == Phase::Shadow { casts.then_some(0.0) } else { depth }) else {
                 continue;
             };
-            let most_instances = match plan.phase {
-                Phase::Opaque | Phase::Cutout => MOST_INSTANCES_IN_ORDER,
-                Phase::Blended => 1,
-                _ => u32::MAX,
+            let mut push = |sides: Sides, draw: Indirect, depth: f32| {
+                self.queue.push(Key { state, mirrored: object.mirrored, sides }, plan.phase, draw, depth)
             };
-            let hides_backs = plan.phase == Phase::Opaque
-                && plan.cull == Cull::NONE
-                && built.culls
-                && object.is_solid
-                && frustum.is_outside(&object.bounds);
-            let variant = MIRRORED * usize::from(object.mirrored) + FRONTS_ONLY * usize::from(hides_backs);
-            let cull = if hides_backs { Cull::BACK } else { plan.cull };
-            let bucket = &mut self.buckets[BUCKETS_IN_STATE * state as usize + variant];
-            let Some((level, mesh_start, placement)) = detail else {
-                bucket.push(object.whole, depth, most_instances);
+            let is_two_sided = built.culls && plan.phase == Phase::Opaque && plan.cull == Cull::NONE;
+            // A solid seen from outside hides its own back faces.
+            let hides_backs = is_two_sided && object.form == Form::Solid && frustum.is_outside(&object.bounds);
+            let (sides, cull) = if hides_backs { (Sides::Fronts, Cull::BACK) } else { (Sides::AsPlanned, plan.cull) };
+            let has_backs = is_two_sided && !hides_backs && object.form != Form::Flat;
+
+            let Some((level, mesh_start, placement)) = detail.filter(|(level, ..)| !level.clusters.is_empty()) else {
+                let draw =
+                    detail.map_or(object.whole, |(level, mesh_start, _)| object.piece(mesh_start, &level.indices));
+                // Sending it twice pays while its triangles are not far smaller than pixels.
+                if has_backs
+                    && (draw.index_count as f32)
+                        < 6.0 * (object.bounds.radius() / frustum.pixel_size_at(&object.bounds)).powi(2)
+                {
+                    push(Sides::Fronts, draw, depth);
+                    push(Sides::Backs, draw, LAST);
+                } else {
+                    push(sides, draw, depth);
+                }
                 continue;
             };
-            let mut push = |indices: &Range<u32>, depth: f32| {
-                let draw = Indirect {
-                    first_index: mesh_start + indices.start,
-                    index_count: indices.len() as u32,
-                    ..object.whole
-                };
-                bucket.push(draw, depth, most_instances);
-            };
-            if level.clusters.is_empty() {
-                push(&level.indices, depth);
-                continue;
-            }
             let observer = match plan.phase {
                 Phase::Shadow => Observer::light(fit, placement),
                 _ => Observer::camera(frustum, placement, object),
             };
             for cluster in level.clusters.iter().filter(|cluster| observer.needs(cluster, cull)) {
-                // Back faces that must be drawn are mostly hidden. Drawn last, they fail the depth test before shading.
-                let goes_last = plan.phase == Phase::Opaque && cull == Cull::NONE && observer.is_behind(cluster);
-                push(&cluster.indices, if goes_last { f32::MAX } else { depth });
-            }
-        }
-    }
-
-    /// Opaque draws go from front to back, so that hidden pixels are not shaded; blended ones from back to front.
-    fn arrange(&mut self, states: &[State]) {
-        self.draws.clear();
-        self.batches.clear();
-        let phase_of = |bucket: usize| states[bucket / BUCKETS_IN_STATE].plan.phase;
-        let nearest = |bucket: &Bucket| bucket.depths.iter().copied().fold(f32::INFINITY, f32::min);
-        let mut filled: Vec<usize> = (0..self.buckets.len()).filter(|&at| !self.buckets[at].draws.is_empty()).collect();
-        filled.sort_by_cached_key(|&at| (phase_of(at), sortable(nearest(&self.buckets[at]))));
-
-        for same_phase in filled.chunk_by(|&a, &b| phase_of(a) == phase_of(b)) {
-            if phase_of(same_phase[0]) == Phase::Blended {
-                let entries = |&at: &usize| {
-                    self.buckets[at]
-                        .depths
-                        .iter()
-                        .zip(&self.buckets[at].draws)
-                        .map(move |(depth, draw)| (*depth, at, *draw))
-                };
-                let mut all: Vec<(f32, usize, Indirect)> = same_phase.iter().flat_map(entries).collect();
-                all.sort_by(|a, b| b.0.total_cmp(&a.0));
-                for (_, at, draw) in all {
-                    self.draws.push(draw);
-                    self.end_batch(at, states);
-                }
-                continue;
-            }
-            for &at in same_phase {
-                let bucket = &self.buckets[at];
-                if matches!(phase_of(at), Phase::Opaque | Phase::Cutout) {
-                    self.order.clear();
-                    self.order.extend(
-                        (0..)
-                            .zip(&bucket.depths)
-                            .map(|(index, &depth): (u64, _)| u64::from(sortable(depth)) << 32 | index),
-                    );
-                    self.order.sort_unstable();
-                    self.draws.extend(self.order.iter().map(|&key| bucket.draws[key as u32 as usize]));
-                } else {
-                    self.draws.extend(&bucket.draws);
-                }
-                self.end_batch(at, states);
-            }
-        }
-    }
-
-    /// Gives the draws since the last batch to a bucket's state.
-    fn end_batch(&mut self, bucket: usize, states: &[State]) {
-        let (state, mirrored, end) = (bucket / BUCKETS_IN_STATE, bucket & MIRRORED != 0, self.draws.len());
-        let cull = if bucket & FRONTS_ONLY != 0 { Cull::BACK } else { states[state].plan.cull };
-        match self.batches.last_mut() {
-            Some(last) if (last.state, last.mirrored, last.cull) == (state, mirrored, cull) => last.draws.end = end,
-            last => {
-                let start = last.map_or(0, |last| last.draws.end);
-                self.batches.push(Batch { state, mirrored, cull, draws: start..end });
+                push(
+                    sides,
+                    object.piece(mesh_start, &cluster.indices),
+                    if has_backs && observer.is_behind(cluster) { LAST } else { depth },
+                );
             }
         }
     }
 }
 
-/// The bits of a float that is not negative sort as it does.
-fn sortable(depth: f32) -> u32 {
-    depth.max(0.0).to_bits() & 0x7FFF_FFFF
+/// How far an object may stray on screen. A small one is mostly edge, so the same shift changes more of it.
+fn allowed_error(radius: f32, pixel_size: f32) -> f32 {
+    (0.002 * radius).max(0.1 * TOLERANCE * pixel_size).min(TOLERANCE * pixel_size)
 }

@@ -83,10 +83,10 @@ impl Flight {
         probe: Probe,
     ) -> Result<(Passes<'a>, Recording<'a>, Option<Upload<'a>>)> {
         let model = &*look.model;
-        if self.indirect.size < size_of_val(&list.draws[..]) {
-            self.indirect = indirect_buffer(&model.gpu, size_of_val(&list.draws[..]))?;
+        if self.indirect.size < size_of_val(&list.queue.draws[..]) {
+            self.indirect = indirect_buffer(&model.gpu, size_of_val(&list.queue.draws[..]))?;
         }
-        self.indirect.write(0, &list.draws);
+        self.indirect.write(0, &list.queue.draws);
         self.uniforms.write(0, &[list.uniforms]);
         self.ground.write(0, &[list.ground]);
         self.frame_set

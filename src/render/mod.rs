@@ -12,6 +12,7 @@ mod model;
 mod outline;
 mod placed;
 pub(crate) mod press;
+mod queue;
 mod record;
 mod shadow;
 mod shot;

@@ -20,9 +20,16 @@ pub struct Placed {
     /// The most that its transform stretches any length.
     pub stretch: f32,
     pub mirrored: bool,
-    pub is_solid: bool,
+    pub form: Form,
     /// Whether it has coarser levels or clusters to choose among.
     pub has_choices: bool,
+}
+
+impl Placed {
+    /// A draw of some of its mesh's indices, which start at `mesh_start` in the shared buffer.
+    pub fn piece(&self, mesh_start: u32, indices: &std::ops::Range<u32>) -> Indirect {
+        Indirect { first_index: mesh_start + indices.start, index_count: indices.len() as u32, ..self.whole }
+    }
 }
 
 pub struct Posed {
@@ -88,7 +95,7 @@ impl Posed {
                 surface: object.surface,
                 stretch,
                 mirrored: placement.matrix3.determinant() < 0.0,
-                is_solid: model.surfaces[object.surface as usize].form == Form::Solid,
+                form: model.surfaces[object.surface as usize].form,
                 has_choices: part.levels.len() > 1 || !part.levels[0].clusters.is_empty(),
             });
             instances.push(instance_data(

@@ -1,7 +1,8 @@
 //! Turns a draw list's batches into commands.
 
-use super::cull::{Batch, DrawList};
+use super::cull::DrawList;
 use super::look::Built;
+use super::queue::Batch;
 use super::state::Phase;
 use crate::gpu::{Buffer, DescriptorSet, Drawing, Layout, Stream};
 use ash::vk;
@@ -25,14 +26,14 @@ impl Recording<'_> {
     }
 
     fn batches(&self, phases: RangeInclusive<Phase>) -> impl Iterator<Item = &Batch> {
-        self.list.batches.iter().filter(move |batch| phases.contains(&self.look.states[batch.state].plan.phase))
+        self.list.queue.batches.iter().filter(move |batch| phases.contains(&self.look.states[batch.state].plan.phase))
     }
 
     /// How many draws and triangles these phases submit.
     pub fn count(&self, phases: RangeInclusive<Phase>) -> (u64, u64) {
         self.batches(phases).fold((0, 0), |(draws, triangles), batch| {
             let is_faces = self.look.states[batch.state].plan.pipeline.topology == vk::PrimitiveTopology::TRIANGLE_LIST;
-            let list = &self.list.draws[batch.draws.clone()];
+            let list = &self.list.queue.draws[batch.draws.clone()];
             let corners: u64 =
                 list.iter().map(|draw| u64::from(draw.index_count) * u64::from(draw.instance_count)).sum();
             (draws + list.len() as u64, triangles + if is_faces { corners / 3 } else { 0 })
@@ -63,7 +64,7 @@ impl Recording<'_> {
             if is_ground {
                 drawing.vertices(0, self.ground);
             }
-            drawing.draw(&self.list.draws, self.indirect, batch.draws.clone());
+            drawing.draw(&self.list.queue.draws, self.indirect, batch.draws.clone());
             if is_ground {
                 drawing.vertices(0, geometry.buffer(streams[0]));
             }

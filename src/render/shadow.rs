@@ -19,7 +19,7 @@ pub fn sampler_spec(gpu: &Gpu) -> SamplerSpec {
     let filter = if can_filter { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
     // The fit leaves an empty rim, so clamping to it lights everything outside the map.
     let wrap = [vk::SamplerAddressMode::CLAMP_TO_EDGE; 2];
-    SamplerSpec { magnify: filter, minify: filter, mipmaps: false, wrap, compare: Some(vk::CompareOp::LESS_OR_EQUAL) }
+    SamplerSpec { magnify: filter, minify: filter, mipmaps: None, wrap, compare: Some(vk::CompareOp::LESS_OR_EQUAL) }
 }
 
 pub fn plan(surface: &Surface, canvas: &Canvas) -> Option<Plan> {

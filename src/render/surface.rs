@@ -2,7 +2,7 @@
 
 use super::interface::{AlphaMode, Features, MaterialConstants, Role};
 use super::textures::Bindings;
-use crate::scene::{Alpha, Form, Material, Part, Scene, TextureRef, Topology};
+use crate::scene::{Alpha, Form, Material, Mipmaps, Part, Sampling, Scene, TextureRef, Topology};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 /// Where an object's outline comes from.
@@ -52,7 +52,7 @@ pub fn effective_alpha(
 impl Surface {
     pub fn new(scene: &Scene, material: &Material, alpha: Alpha, part: &Part) -> Self {
         let usable = |texture: Option<TextureRef>| texture.filter(|texture| part.has.uvs[texture.uv_set]);
-        let maps @ [base, normal_map, emission_map] =
+        let [base, normal_map, emission_map] =
             [material.texture, material.normal_map, material.emission_map].map(usable);
         let (alpha, cutoff) = match alpha {
             Alpha::Opaque => (AlphaMode::Opaque, 0.0),
@@ -88,7 +88,12 @@ impl Surface {
                 color: material.emission.extend(cutoff),
                 outline: Vec4::ZERO,
             },
-            bindings: maps.map(|map| map.map(|map| (map.texture, map.sampling))),
+            // Blending two mipmaps doubles the taps, and in anything but the base colour print does not show it.
+            bindings: [(base, Mipmaps::Blended), (normal_map, Mipmaps::Nearest), (emission_map, Mipmaps::Nearest)].map(
+                |(map, best)| {
+                    map.map(|map| (map.texture, Sampling { mipmaps: map.sampling.mipmaps.min(best), ..map.sampling }))
+                },
+            ),
             texel_density: f32::INFINITY,
             ..Self::default()
         }

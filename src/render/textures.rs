@@ -2,7 +2,7 @@
 
 use super::interface::{MATERIAL_SET, TABLE_SET};
 use crate::gpu::{DescriptorSet, Gpu, Image, ImageSpec, Layout, Sampler, SamplerSpec, Slot, Uploader};
-use crate::scene::{Sampling, Scene, Wrap};
+use crate::scene::{Mipmaps, Sampling, Scene, Wrap};
 use anyhow::Result;
 use ash::vk::{self, Filter, SamplerAddressMode as Address};
 use image::{Rgba, RgbaImage};
@@ -37,7 +37,11 @@ pub fn sampler_spec(sampling: Sampling) -> SamplerSpec {
     SamplerSpec {
         magnify: filter(sampling.magnify_nearest),
         minify: filter(sampling.minify_nearest),
-        mipmaps: !sampling.no_mipmaps,
+        mipmaps: match sampling.mipmaps {
+            Mipmaps::Unused => None,
+            Mipmaps::Nearest => Some(vk::SamplerMipmapMode::NEAREST),
+            Mipmaps::Blended => Some(vk::SamplerMipmapMode::LINEAR),
+        },
         wrap: sampling.wrap.map(|wrap| match wrap {
             Wrap::Repeat => Address::REPEAT,
             Wrap::Mirror => Address::MIRRORED_REPEAT,
@@ -96,7 +100,7 @@ pub struct Table {
 
 impl Table {
     pub const SAMPLING: Sampling =
-        Sampling { wrap: [Wrap::Clamp; 2], magnify_nearest: false, minify_nearest: false, no_mipmaps: true };
+        Sampling { wrap: [Wrap::Clamp; 2], magnify_nearest: false, minify_nearest: false, mipmaps: Mipmaps::Unused };
 
     pub fn new(gpu: &Gpu, layout: &Layout, uploader: &mut Uploader, values: RgbaImage) -> Result<Self> {
         let image = upload(gpu, uploader, "a style's table", &[values], false)?;

@@ -3,13 +3,15 @@
 use super::mesh::{Cluster, Level, Mesh, Part, Topology, Vertices, face_normal};
 use super::{Scene, Texture};
 use glam::Vec3;
-use meshopt::{SimplifyOptions, VertexDataAdapter};
+use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 use rayon::prelude::*;
 
 /// A level with fewer triangles than this is not worth halving.
 const FEWEST_TO_SIMPLIFY: usize = 96;
 /// Nor is one with fewer than this worth culling in pieces.
 const FEWEST_TO_CLUSTER: usize = 128;
+/// The simplifier reports an error that is averaged over an area, and the worst point strays further.
+const WORST_OVER_MEAN_ERROR: f32 = 1.4;
 /// A mesh drawn this many times is drawn whole and instanced, and repays its levels of detail in one frame.
 const MANY_INSTANCES: usize = 8;
 
@@ -99,6 +101,8 @@ struct Piece {
     /// What the simplifier should keep besides shape, interleaved, with a weight for each component.
     attributes: Vec<f32>,
     weights: Vec<f32>,
+    /// How many of each vertex's attributes, from the first, are its normal.
+    normal_components: usize,
 }
 
 impl Piece {
@@ -118,15 +122,22 @@ impl Piece {
             }
         }
         let weighed = [
-            (part.has.normals, 3, ev("WN")),
+            (part.has.normals, 3, 0.25),
             (part.has.colors, 4, 2.0),
-            (part.has.uvs[0], 2, ev("WU")),
-            (part.has.uvs[1], 2, ev("WU")),
+            (part.has.uvs[0], 2, 4.0),
+            (part.has.uvs[1], 2, 4.0),
         ];
         let weights =
             weighed.into_iter().filter(|(has, ..)| *has).flat_map(|(_, count, weight)| vec![weight; count]).collect();
         let positions = origins.iter().map(|&origin| vertices.positions[origin as usize]).collect();
-        Self { indices, origins, positions, attributes, weights }
+        Self {
+            indices,
+            origins,
+            positions,
+            attributes,
+            weights,
+            normal_components: if part.has.normals { 3 } else { 0 },
+        }
     }
 
     fn adapter(&self) -> VertexDataAdapter<'_> {
@@ -134,12 +145,24 @@ impl Piece {
             .expect("positions are whole")
     }
 
+    /// Protects the vertices where colour or UVs jump. A jump in normals alone may be simplified away,
+    /// or a faceted mesh would have no levels at all.
+    fn seams(&self) -> Vec<SimplifyVertex> {
+        let stride = self.weights.len();
+        let paint = |vertex: usize| &self.attributes[vertex * stride..][self.normal_components..stride];
+        let first_here = meshopt::generate_position_remap(&self.adapter());
+        let flag = |(vertex, &first): (usize, &u32)| {
+            if paint(vertex) == paint(first as usize) { SimplifyVertex::None } else { SimplifyVertex::Protect }
+        };
+        first_here.iter().enumerate().map(flag).collect()
+    }
+
     /// The full level, then each next one at half the triangles, for as long as that works.
     fn levels(&self) -> Vec<Draft> {
         let mut levels = vec![(self.indices.clone(), 0.0f32)];
-        let unlocked = vec![false; self.positions.len()];
+        let seams = self.seams();
         // Borders stay where they are, so that no crack opens toward a neighbour at another level.
-        let options = SimplifyOptions::from_bits_retain(ev("OP") as u32);
+        let options = SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive;
         while let Some((indices, error)) = levels.last().filter(|(indices, _)| indices.len() >= 3 * FEWEST_TO_SIMPLIFY)
         {
             let mut added_error = 0.0;
@@ -149,7 +172,7 @@ impl Piece {
                 &self.attributes,
                 &self.weights,
                 self.weights.len() * size_of::<f32>(),
-                &unlocked,
+                &seams,
                 indices.len() / 6 * 3,
                 f32::MAX,
                 options,
@@ -159,7 +182,7 @@ impl Piece {
                 break;
             }
             // Successive errors are at different places, and seldom add up in full.
-            levels.push((halved, error.hypot(added_error)));
+            levels.push((halved, error.hypot(WORST_OVER_MEAN_ERROR * added_error)));
         }
         levels
     }
@@ -210,7 +233,4 @@ impl Piece {
         }
         (ordered, clusters)
     }
-}
-fn ev(k: &str) -> f32 {
-    std::env::var(k).unwrap().parse().unwrap()
 }

@@ -84,7 +84,15 @@ pub struct Sampling {
     pub wrap: [Wrap; 2],
     pub magnify_nearest: bool,
     pub minify_nearest: bool,
-    pub no_mipmaps: bool,
+    pub mipmaps: Mipmaps,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Mipmaps {
+    Unused,
+    Nearest,
+    #[default]
+    Blended,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 
 /// The furthest a corner of the hull may stand out, in outline widths. A cube's needs √3.
 const MAX_MITRE: f32 = 1.75;
-/// The cosine of 40°: faces that differ by more meet in a hard edge.
-const CREASE: f32 = 0.766;
+/// Faces that differ by more than this meet in a hard edge.
+pub const CREASE_DEGREES: f32 = 40.0;
 
 /// A number for each vertex that is the same wherever positions are, give or take rounding; and how many there are.
 fn position_ids(positions: &[Vec3]) -> (usize, Vec<u32>) {
@@ -116,8 +116,8 @@ struct Fan {
 
 const NONE: u32 = u32::MAX;
 
-/// Gives the vertices of these triangle lists smooth normals, and splits them along creases.
-pub(super) fn add_creased_normals(vertices: &mut Vertices, lists: Vec<&mut Vec<u32>>) {
+/// Gives the vertices of these triangle lists smooth normals, and splits them along creases of the angle given with each.
+pub(super) fn add_creased_normals(vertices: &mut Vertices, lists: Vec<(&mut Vec<u32>, f32)>) {
     let (count, ids) = position_ids(&vertices.positions);
     let mut first_fan = vec![NONE; count];
     let mut fans: Vec<Fan> = Vec::with_capacity(count);
@@ -125,7 +125,10 @@ pub(super) fn add_creased_normals(vertices: &mut Vertices, lists: Vec<&mut Vec<u
     let mut order: Vec<u32> = (0..vertices.len() as u32).collect();
     let mut copies: HashMap<(u32, u32), u32> = HashMap::new();
 
-    for triangle in lists.into_iter().flat_map(|list| list.chunks_exact_mut(3)) {
+    let triangles = lists
+        .into_iter()
+        .flat_map(|(list, degrees)| list.chunks_exact_mut(3).zip(std::iter::repeat(degrees.to_radians().cos())));
+    for (triangle, crease) in triangles {
         let corners = vertices.corners(triangle);
         let normal = face_normal(corners);
         if normal == Vec3::ZERO {
@@ -135,7 +138,7 @@ pub(super) fn add_creased_normals(vertices: &mut Vertices, lists: Vec<&mut Vec<u
         for (corner, index) in triangle.iter_mut().enumerate() {
             let first = &mut first_fan[ids[*index as usize] as usize];
             let mut fan = *first;
-            while fan != NONE && fans[fan as usize].first_normal.dot(normal) < CREASE {
+            while fan != NONE && fans[fan as usize].first_normal.dot(normal) < crease {
                 fan = fans[fan as usize].next;
             }
             if fan == NONE {

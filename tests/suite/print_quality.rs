@@ -7,7 +7,7 @@ use inkpass::Scene;
 use palette::color_difference::Ciede2000;
 use palette::{IntoColor, Lab, LinSrgb};
 
-const SIDE: u32 = 192;
+const SIDE: u32 = 256;
 const CELLS: [f32; 10] = [1.4, 2.0, 2.83, 3.0, 4.0, 5.0, 6.0, 8.0, 11.3, 16.0];
 const GREYS: [u8; 13] = [0, 20, 45, 70, 95, 120, 145, 170, 190, 210, 230, 245, 255];
 /// The 24 patches of a ColorChecker chart, as sRGB.
@@ -113,7 +113,9 @@ fn no_cell_size_beats_against_the_pixels() {
     for cell in fine.chain([4.5, 5.0, 5.66, 6.0, 7.0, 8.0, 10.0, 12.0, 14.0, 16.0]) {
         // Past 12 pixels a blur of 6 lets the dots themselves through: 2.2 points at 16, for a perfect screen.
         let sigma = f64::max(6.0, cell / 2.0);
-        for (style, channels) in [("mono", 0..1), ("cmyk", 0..3)] {
+        // One ink in each channel. Where black overprints another, their rosette is a pattern of twice the pitch.
+        let rosette = (cell <= 7.0).then_some(("cmyk", 0..3));
+        for (style, channels) in [("mono", 0..1), ("cmyk black=0", 0..3)].into_iter().chain(rosette) {
             let picture = thirty_percent.draw(&format!("style={style} paper=#ffffff grain=0 cell={cell}"));
             let worst = channels.map(|channel| ripple(&picture, channel, sigma)).fold(0.0, f64::max);
             println!("moire {style} cell={cell}: {worst:.2}");

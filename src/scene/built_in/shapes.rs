@@ -2,7 +2,7 @@
 
 use crate::param::linear_from_srgb;
 use crate::scene::mesh::pack_color;
-use crate::scene::weld::add_creased_normals;
+use crate::scene::weld::{CREASE_DEGREES, add_creased_normals};
 use crate::scene::{Mesh, Vertices};
 use glam::{Affine3A, Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
@@ -107,7 +107,7 @@ impl Shape {
     }
 
     pub fn mesh(mut self) -> Mesh {
-        add_creased_normals(&mut self.vertices, vec![&mut self.indices]);
+        add_creased_normals(&mut self.vertices, vec![(&mut self.indices, CREASE_DEGREES)]);
         Mesh::of_triangles(self.vertices, self.indices)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::param::linear_from_srgb;
 use crate::scene::mesh::{Attributes, Span, pack_color};
-use crate::scene::weld::add_creased_normals;
+use crate::scene::weld::{CREASE_DEGREES, add_creased_normals};
 use crate::scene::{Material, Mesh, Scene, Topology, Vertices, limits};
 use anyhow::{Result, bail};
 use glam::{Affine3A, Vec3};
@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 pub struct Kind {
     pub material: Option<usize>,
     pub has: Attributes,
-    /// Faces with no normals are shaded flat, where otherwise they are smoothed up to a crease.
+    /// The file turns smoothing off. Exporters say that of dense scans too, so it only halves the crease angle.
     pub flat: bool,
 }
 
@@ -55,10 +55,13 @@ impl Polygons {
 
     /// Makes the polygons the one mesh of `scene`, which has their materials.
     pub fn finish(mut self, mut scene: Scene) -> Result<Scene> {
-        let is_smoothed =
-            |(kind, topology): (Kind, Topology)| topology == Topology::Triangles && !kind.has.normals && !kind.flat;
-        let to_smooth: Vec<_> =
-            self.lists.iter_mut().filter(|(key, _)| is_smoothed(**key)).map(|(_, list)| list).collect();
+        let is_smoothed = |(kind, topology): (Kind, Topology)| topology == Topology::Triangles && !kind.has.normals;
+        let to_smooth: Vec<_> = self
+            .lists
+            .iter_mut()
+            .filter(|(key, _)| is_smoothed(**key))
+            .map(|((kind, _), list)| (list, if kind.flat { 0.5 * CREASE_DEGREES } else { CREASE_DEGREES }))
+            .collect();
         if !to_smooth.is_empty() && self.vertices.positions.iter().all(|position| position.is_finite()) {
             add_creased_normals(&mut self.vertices, to_smooth);
         }

@@ -2,7 +2,7 @@
 
 use super::document::{Document, as_index, as_numbers, extension, uri_name};
 use crate::scene::import::decode_texture;
-use crate::scene::{Alpha, Material, Sampling, Scene, Texture, TextureRef, Wrap};
+use crate::scene::{Alpha, Material, Mipmaps, Sampling, Scene, Texture, TextureRef, Wrap};
 use anyhow::{Context, Result};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use gltf::json::material::AlphaMode;
@@ -124,7 +124,7 @@ impl Materials {
 }
 
 fn sampling(sampler: &json::texture::Sampler) -> Sampling {
-    use MinFilter::{Linear, Nearest, NearestMipmapLinear, NearestMipmapNearest};
+    use MinFilter::{Linear, LinearMipmapNearest, Nearest, NearestMipmapLinear, NearestMipmapNearest};
     Sampling {
         wrap: [sampler.wrap_s, sampler.wrap_t].map(|mode| match mode {
             Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
@@ -133,6 +133,10 @@ fn sampling(sampler: &json::texture::Sampler) -> Sampling {
         }),
         magnify_nearest: sampler.mag_filter == Some(Valid(MagFilter::Nearest)),
         minify_nearest: matches!(sampler.min_filter, Some(Valid(Nearest | NearestMipmapNearest | NearestMipmapLinear))),
-        no_mipmaps: matches!(sampler.min_filter, Some(Valid(Nearest | Linear))),
+        mipmaps: match sampler.min_filter {
+            Some(Valid(Nearest | Linear)) => Mipmaps::Unused,
+            Some(Valid(NearestMipmapNearest | LinearMipmapNearest)) => Mipmaps::Nearest,
+            _ => Mipmaps::Blended,
+        },
     }
 }
