@@ -33,6 +33,9 @@ mod render;
 
 pub mod measure;
 
+#[cfg(feature = "viewer")]
+mod viewer;
+
 #[doc(hidden)]
 pub mod cli;
 

@@ -9,6 +9,8 @@ mod output;
 mod render;
 mod stats;
 mod styles;
+#[cfg(feature = "viewer")]
+mod view;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -26,6 +28,8 @@ enum Command {
     Render(render::Args),
     Bench(bench::Args),
     Compare(compare::Args),
+    #[cfg(feature = "viewer")]
+    View(view::Args),
     Stats(stats::Args),
     Info(info::Args),
     Styles(styles::Args),
@@ -39,6 +43,8 @@ pub fn run() -> ExitCode {
         Command::Render(args) => render::run(&args).map(done),
         Command::Bench(args) => bench::run(&args).map(done),
         Command::Compare(args) => compare::run(&args),
+        #[cfg(feature = "viewer")]
+        Command::View(args) => view::run(&args).map(done),
         Command::Stats(args) => stats::run(&args).map(done),
         Command::Info(args) => info::run(&args).map(done),
         Command::Styles(args) => styles::run(&args).map(done),

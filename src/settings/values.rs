@@ -39,6 +39,12 @@ impl Values {
         *self.get(key) == Value::Bool(true)
     }
 
+    /// Replaces a value that no shader is compiled from, such as the size or the camera.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn replace(&mut self, key: &str, value: Value) {
+        self.0.insert(key.into(), value);
+    }
+
     fn numbers<const N: usize>(&self, key: &str) -> Option<[f32; N]> {
         self.get(key).numbers().try_into().ok()
     }

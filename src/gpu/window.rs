@@ -1,3 +1,0 @@
-pub struct Overlay;
-pub struct Presenter;
-pub struct Region;
