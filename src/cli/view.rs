@@ -26,6 +26,7 @@ pub fn run(args: &Args) -> Result<()> {
     let recipe = args.settings.recipe()?;
     let mut choices = Choices {
         input: args.input.clone(),
+        drops: 0,
         preset: args.settings.preset.clone(),
         keys: recipe.overrides().map(|(key, value)| (key, value.to_owned())).collect(),
         versus: (!args.vs.is_empty()).then(|| args.vs.iter().cloned().collect()),

@@ -52,7 +52,7 @@ impl Job {
             _ => self.choices.recipes()?.iter().map(Recipe::resolve_leniently).collect::<Result<_>>()?,
         };
         let is_same_scene = |last: &&Shown| {
-            last.job.choices.input == self.choices.input
+            last.job.choices.drops == self.choices.drops
                 && last.settings[0].base.values.get("scene") == settings[0].base.values.get("scene")
         };
         let (model, info) = match last.filter(is_same_scene) {

@@ -21,6 +21,8 @@ pub fn is_live(key: &str) -> bool {
 pub struct Choices {
     /// Without one, the demo scene.
     pub input: Option<PathBuf>,
+    /// How many inputs have been dropped, so that dropping one again reads it again.
+    pub drops: u32,
     pub preset: Option<String>,
     /// These override the preset.
     pub keys: Keys,
@@ -59,7 +61,7 @@ impl Choices {
 
     /// Takes another input, and keeps the look.
     pub fn use_input(&mut self, input: PathBuf) {
-        self.input = Some(input);
+        (self.input, self.drops) = (Some(input), self.drops + 1);
         LIVE.iter().chain(&OF_THE_INPUT).for_each(|key| self.leave_to_auto(key));
     }
 
@@ -74,7 +76,7 @@ impl Choices {
     /// These choices, with the camera, light and time of `newer` if that is of the same input.
     pub fn steered_by(&self, newer: &Self) -> Self {
         let mut steered = self.clone();
-        if self.input == newer.input {
+        if self.drops == newer.drops {
             steered.keys.retain(|key, _| !is_live(key));
             steered.keys.extend(newer.keys.clone().into_iter().filter(|(key, _)| is_live(key)));
         }

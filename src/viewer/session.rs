@@ -12,6 +12,7 @@ use crate::shader::Style;
 use anyhow::{Result, anyhow};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::thread::JoinHandle;
 
 /// What to show from now on, and why it is not what was asked for.
@@ -52,7 +53,7 @@ impl Session {
             watch,
             load,
         };
-        session.notes().for_each(|text| note(&format!("note: {text}")));
+        session.print_notes();
         session.track_files();
         Ok(session)
     }
@@ -63,6 +64,10 @@ impl Session {
 
     pub fn notes(&self) -> impl Iterator<Item = &String> {
         self.shown.model.scene.notes.iter().chain(self.shown.looks[0].notes())
+    }
+
+    fn print_notes(&self) {
+        self.notes().for_each(|text| (self.note)(&format!("note: {text}")));
     }
 
     /// Reads the preset and the shaders again.
@@ -82,8 +87,12 @@ impl Session {
         if let Some(error) = error.as_ref().filter(|_| error != self.error) {
             (self.note)(&format!("error: {error}"));
         }
+        let is_new_model = !Arc::ptr_eq(&shown.model, &self.shown.model);
         (self.shown, self.error) = (shown, error);
-        if self.asked.choices.input != self.shown.job.choices.input && self.choices.input == self.asked.choices.input {
+        if is_new_model {
+            self.print_notes();
+        }
+        if self.asked.choices.drops != self.shown.job.choices.drops && self.choices.drops == self.asked.choices.drops {
             // An input that failed to open is given up, or every later edit would fail with it.
             self.choices = self.shown.job.choices.clone();
             self.asked = self.shown.job.clone();

@@ -1,6 +1,7 @@
 //! A control for any setting, made from its declaration alone.
 
 use crate::param::{Kind, Param, Range, Value};
+use crate::viewer::state::file_name;
 use egui::{ComboBox, DragValue, Slider, SliderClamping, TextEdit, Ui, emath::Numeric, vec2};
 
 const NUMBER_WIDTH: f32 = 54.0;
@@ -30,13 +31,16 @@ pub fn edit(ui: &mut Ui, param: &Param, value: &Value, names: &[String]) -> Opti
 
 pub fn choose(ui: &mut Ui, current: &str, words: &[String]) -> Option<String> {
     let mut chosen = None;
-    ComboBox::from_id_salt("choice").width(ui.available_width()).truncate().selected_text(current).show_ui(ui, |ui| {
-        for word in words {
-            if ui.selectable_label(word == current, word).clicked() {
-                chosen = Some(word.clone());
+    ComboBox::from_id_salt("choice").width(ui.available_width()).truncate().selected_text(file_name(current)).show_ui(
+        ui,
+        |ui| {
+            for word in words {
+                if ui.selectable_label(word == current, file_name(word)).clicked() {
+                    chosen = Some(word.clone());
+                }
             }
-        }
-    });
+        },
+    );
     chosen
 }
 
@@ -56,7 +60,7 @@ pub fn slider<N: Numeric>(ui: &mut Ui, number: &mut N, range: &Range, logarithmi
     });
     ui.add(slider.clamping(SliderClamping::Edits).show_value(false));
     let speed = if logarithmic { 0.01 * number.to_f64().max(1.0) } else { (most - least) / 400.0 };
-    let digits = DragValue::new(number).range(ends).clamp_existing_to_range(false).speed(speed);
+    let digits = DragValue::new(number).range(ends).clamp_existing_to_range(false).speed(speed).max_decimals(3);
     ui.add_sized(vec2(NUMBER_WIDTH, ui.spacing().interact_size.y), digits);
 }
 

@@ -7,18 +7,22 @@ use crate::viewer::actions::Action;
 use crate::viewer::state::State;
 use crate::viewer::timings::{FRAMES_KEPT, Timings, total};
 use egui::{Align, Align2, Color32, ComboBox, Label, Layout, Mesh, Rect, RichText, Sense, TextStyle, Ui, vec2};
+use std::collections::BTreeSet;
 
 const GRAPH_HEIGHT: f32 = 58.0;
 const COLUMN_WIDTH: f32 = 84.0;
 
+/// In the order of a frame.
+const INKS: [(&str, Color32); 5] = [
+    ("upload", Color32::from_rgb(0x5c, 0xc9, 0x8f)),
+    ("shadow", theme::CYAN),
+    ("main", theme::MAGENTA),
+    ("outline", theme::YELLOW),
+    ("resolve", Color32::from_rgb(0x93, 0x8f, 0xa8)),
+];
+
 fn ink(pass: &str) -> Color32 {
-    match pass {
-        "shadow" => theme::CYAN,
-        "main" => theme::MAGENTA,
-        "outline" => theme::YELLOW,
-        "resolve" => Color32::from_rgb(0x93, 0x8f, 0xa8),
-        _ => Color32::from_rgb(0x5c, 0xc9, 0x8f),
-    }
+    INKS.iter().find(|(name, _)| *name == pass).map_or(theme::PAPER, |(_, ink)| *ink)
 }
 
 pub fn show(ui: &mut Ui, state: &mut State, presenter: &mut Presenter) {
@@ -84,12 +88,10 @@ fn milliseconds(time: f64) -> String {
 }
 
 fn numbers(ui: &mut Ui, variants: &[Timings]) {
-    let mut passes = Vec::new();
-    for (pass, _) in variants.iter().filter_map(|timings| timings.samples.back()).flatten() {
-        if !passes.contains(pass) {
-            passes.push(*pass);
-        }
-    }
+    // Every pass in the graph keeps its row, so that the panel does not jump when one comes and goes.
+    let seen = variants.iter().flat_map(|timings| &timings.samples).flatten().map(|(pass, _)| *pass);
+    let mut passes = Vec::from_iter(seen.collect::<BTreeSet<_>>());
+    passes.sort_by_key(|pass| INKS.iter().position(|(name, _)| name == pass));
     let medians =
         |pass| variants.iter().map(|timings| timings.median(pass).map_or("skipped".into(), milliseconds)).collect();
     ui.scope(|ui| {

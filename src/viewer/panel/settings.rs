@@ -6,7 +6,7 @@ use crate::param::Param;
 use crate::settings::{common_params, preset_names};
 use crate::shader::Style;
 use crate::viewer::actions::Action;
-use crate::viewer::state::{State, file_name};
+use crate::viewer::state::State;
 use egui::{Align, Button, CollapsingHeader, Label, Layout, Response, RichText, Sense, Ui, vec2};
 
 const LABEL_WIDTH: f32 = 104.0;
@@ -116,7 +116,7 @@ fn preset(ui: &mut Ui, state: &mut State) {
     let choices = &mut state.session.choices;
     row(ui, "preset", false, |ui| {
         let names: Vec<String> = [NO_PRESET].into_iter().chain(preset_names()).map(String::from).collect();
-        if let Some(name) = control::choose(ui, choices.preset.as_deref().map_or(NO_PRESET, file_name), &names) {
+        if let Some(name) = control::choose(ui, choices.preset.as_deref().unwrap_or(NO_PRESET), &names) {
             choices.use_preset((name != NO_PRESET).then_some(name));
         }
     });

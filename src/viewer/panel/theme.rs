@@ -25,6 +25,7 @@ pub fn context() -> Context {
         style.spacing.item_spacing = vec2(8.0, 5.0);
         style.spacing.interact_size = vec2(52.0, 20.0);
         style.spacing.slider_rail_height = 4.0;
+        style.spacing.window_margin = 12.into();
         style.spacing.combo_height = 320.0;
         style.interaction.selectable_labels = false;
 
