@@ -15,6 +15,7 @@ pub type Sample = Vec<(&'static str, f64)>;
 pub struct Timings {
     /// Oldest first.
     pub samples: VecDeque<Sample>,
+    is_warm: bool,
 }
 
 pub fn total(sample: &Sample) -> f64 {
@@ -23,6 +24,10 @@ pub fn total(sample: &Sample) -> f64 {
 
 impl Timings {
     pub fn add(&mut self, frame: &Frame) {
+        // The first frame uploads the pose, and some drivers compile their shaders in it.
+        if !std::mem::replace(&mut self.is_warm, true) {
+            return;
+        }
         if self.samples.len() == FRAMES_KEPT {
             self.samples.pop_front();
         }
