@@ -12,6 +12,7 @@ INKPASS=$(realpath "$INKPASS")
 
 scratch=$(mktemp -d)
 validation=(--validate)
+patience=90
 viewer='' server='' window=''
 clean_up() {
     for process in $viewer $server; do
@@ -34,7 +35,7 @@ fail() {
 
 # await COMMAND...: repeats a command until it succeeds.
 await() {
-    local deadline=$((SECONDS + 90))
+    local deadline=$((SECONDS + patience))
     until "$@"; do
         [ -z "$viewer" ] || kill -0 "$viewer" 2>/dev/null || fail "the viewer ended while waiting for: $*"
         [ "$SECONDS" -lt "$deadline" ] || fail "timed out waiting for: $*"

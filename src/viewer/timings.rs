@@ -1,7 +1,7 @@
 //! The recent past of each pass's GPU time.
 
+use crate::measure::statistics::median;
 use crate::render::Frame;
-use statrs::statistics::{Data, Median};
 use std::collections::VecDeque;
 
 pub const FRAMES_KEPT: usize = 90;
@@ -42,6 +42,6 @@ impl Timings {
             _ => sample.iter().find(|(pass, _)| *pass == name).map(|(_, time)| *time),
         };
         time(self.samples.back()?)?;
-        Some(Data::new(self.samples.iter().rev().take(FRAMES_IN_MEDIAN).filter_map(time).collect::<Vec<_>>()).median())
+        Some(median(&self.samples.iter().rev().take(FRAMES_IN_MEDIAN).filter_map(time).collect::<Vec<_>>()))
     }
 }

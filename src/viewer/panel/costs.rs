@@ -79,7 +79,9 @@ fn graphs(ui: &mut Ui, variants: &[Timings]) {
     let (painter, small) = (ui.painter(), TextStyle::Small.resolve(ui.style()));
     painter.hline(room.x_range(), room.top(), (1.0, theme::RULE));
     painter.add(bars);
-    painter.text(room.min + vec2(0.0, 1.0), Align2::LEFT_TOP, milliseconds(top), small, ui.visuals().weak_text_color());
+    let label = painter.layout_no_wrap(milliseconds(top), small, ui.visuals().weak_text_color());
+    painter.rect_filled(Rect::from_min_size(room.min, label.size()).expand(1.0), 0, theme::CARD);
+    painter.galley(room.min, label, theme::TEXT);
 }
 
 fn milliseconds(time: f64) -> String {
