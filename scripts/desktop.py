@@ -17,13 +17,13 @@ atom = server.intern_atom
 target = server.create_resource_object("window", int(sys.argv[1]))
 
 
-def send(kind, *words):
+def send(kind: str, *words: int) -> None:
     padded = list(words) + [0] * (5 - len(words))
     target.send_event(event.ClientMessage(window=target, client_type=atom(kind), data=(32, padded)))
     server.sync()
 
 
-def drop(file):
+def drop(file: Path) -> None:
     source = server.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
     source.set_selection_owner(atom("XdndSelection"), X.CurrentTime)
     send("XdndEnter", source.id, XDND_VERSION << 24, atom("text/uri-list"))
