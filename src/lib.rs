@@ -35,6 +35,9 @@ mod export;
 
 pub mod measure;
 
+#[cfg(feature = "viewer")]
+mod viewer;
+
 #[doc(hidden)]
 pub mod cli;
 

@@ -10,6 +10,8 @@ mod output;
 mod render;
 mod stats;
 mod styles;
+#[cfg(feature = "viewer")]
+mod view;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -28,6 +30,8 @@ enum Command {
     Export(export::Args),
     Bench(bench::Args),
     Compare(compare::Args),
+    #[cfg(feature = "viewer")]
+    View(view::Args),
     Stats(stats::Args),
     Info(info::Args),
     Styles(styles::Args),
@@ -42,6 +46,8 @@ pub fn run() -> ExitCode {
         Command::Export(args) => export::run(&args).map(done),
         Command::Bench(args) => bench::run(&args).map(done),
         Command::Compare(args) => compare::run(&args),
+        #[cfg(feature = "viewer")]
+        Command::View(args) => view::run(&args).map(done),
         Command::Stats(args) => stats::run(&args).map(done),
         Command::Info(args) => info::run(&args).map(done),
         Command::Styles(args) => styles::run(&args).map(done),
