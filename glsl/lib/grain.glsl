@@ -6,7 +6,7 @@
 
 // The width of a fibre in pixels. It grows more slowly than the dots, or large ones would turn blotchy.
 float fibre_size(float cell) {
-    return 0.13 * cell + 0.83;
+    return 0.06 * cell + 1.13;
 }
 
 // Paper fibre for a screen of pitch `cell`: two channels within half of `amount` of 0.

@@ -30,6 +30,7 @@ layout(set = 0, binding = 0) uniform Frame {
     vec4 ahead;      // xyz: the camera's axis; w: a pixel's size where clip w is 1
     vec4 light;      // xyz: toward the light; w: a shadow texel's size
     vec4 viewport;   // xy: size in pixels; z: samples a pixel
+    vec4 shadow_area; // xy: the share of the shadow map in use; zw: the same, less a texel
 } frame;
 
 // Where a texture's coordinates come from.

@@ -20,6 +20,10 @@ layout(location = 0) out vec4 target;
 
 vec3 style(Surface surface, Params params);
 
+vec4 tint() {
+    return HAS_VERTEX_COLOR ? v_base_color * v_vertex_color : v_base_color;
+}
+
 vec4 base_texel(vec2 uv) {
     if (!HAS_TEXTURE) {
         return vec4(1.0);
@@ -42,7 +46,7 @@ vec3 color_near(Surface surface, vec2 offset) {
     if (!HAS_TEXTURE || HAS_EMISSION || !FOLLOWS_OFFSETS) {
         return surface.color;
     }
-    return v_color.rgb * base_texel(v_uv + mat2(dFdx(v_uv), dFdy(v_uv)) * (offset * SCALE)).rgb;
+    return tint().rgb * base_texel(v_uv + mat2(dFdx(v_uv), dFdy(v_uv)) * (offset * SCALE)).rgb;
 }
 
 // For styles: a bilinear tap of the table that the header asks for.
@@ -58,26 +62,30 @@ vec3 geometric_normal(vec3 view) {
     return faceforward(face, -view, face);
 }
 
+// Past the part of the map that is in use, a tap lands on its empty rim.
+float shadow_tap(vec3 place) {
+    return textureLod(shadow_map, vec3(min(place.xy, frame.shadow_area.zw), place.z), 0.0);
+}
+
 float sunlight(vec3 normal) {
     if (SHADOW_TAPS == 0) {
         return 1.0;
     }
     // Lifting the point off its surface by a texel or so cures acne at any scale, with no gap at contacts.
     vec3 lift = mat3(frame.to_shadow) * normal * (1.5 * frame.light.w);
-    vec3 centre = v_shadow + vec3(0.5 * lift.xy, lift.z);
+    vec3 centre = v_shadow + vec3(0.5 * lift.xy * frame.shadow_area.xy, lift.z);
     if (SHADOW_TAPS == 1) {
-        return textureLod(shadow_map, centre, 0.0);
+        return shadow_tap(centre);
     }
     // Taps spread over the pixel, in the surface's own plane, anti-alias an edge that is finer than a pixel.
     vec3 across = 0.375 * dFdx(v_shadow) + 0.125 * dFdy(v_shadow);
     vec3 down = 0.375 * dFdy(v_shadow) - 0.125 * dFdx(v_shadow);
-    return 0.25 * (textureLod(shadow_map, centre + across, 0.0) + textureLod(shadow_map, centre - across, 0.0)
-                 + textureLod(shadow_map, centre + down, 0.0) + textureLod(shadow_map, centre - down, 0.0));
+    return 0.25 * (shadow_tap(centre + across) + shadow_tap(centre - across) + shadow_tap(centre + down) + shadow_tap(centre - down));
 }
 
 Surface surface_here(vec4 texel) {
     vec3 paper = vec3(PAPER_R, PAPER_G, PAPER_B);
-    vec3 color = ROLE == ROLE_GROUND ? paper : ROLE == ROLE_PICTURE ? texel.rgb : v_color.rgb * texel.rgb;
+    vec3 color = ROLE == ROLE_GROUND ? paper : ROLE == ROLE_PICTURE ? texel.rgb : tint().rgb * texel.rgb;
     Surface surface = picture_surface(color, paper, gl_FragCoord.xy, v_uv, SCALE);
     if (ROLE == ROLE_PICTURE) {
         return surface;
@@ -85,7 +93,7 @@ Surface surface_here(vec4 texel) {
     surface.object_pixel = (gl_FragCoord.xy - v_anchor) / SCALE;
     surface.uv = HAS_UV ? v_uv : surface.object_pixel / 1024.0;
     if (HAS_VERTEX_COLOR && HAS_TEXTURE) {
-        surface.painted = mix(v_color.rgb, texel.rgb, texel.a);
+        surface.painted = mix(tint().rgb, texel.rgb, texel.a);
     }
     surface.facing = 1.0;
     if (ROLE == ROLE_UNLIT || ROLE == ROLE_STROKE) {
@@ -141,7 +149,7 @@ void main() {
         color = vec3(0.25, 0.05, 0.02);
     }
 
-    float alpha = ALPHA_MODE == ALPHA_OPAQUE ? 1.0 : v_color.a * texel.a;
+    float alpha = ALPHA_MODE == ALPHA_OPAQUE ? 1.0 : tint().a * texel.a;
     if (ALPHA_MODE == ALPHA_MASK) {
         // With several samples this becomes their coverage. The nudge keeps alpha that equals the cutoff.
         alpha = aastep(material.color.a - 1e-4, alpha);

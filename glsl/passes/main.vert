@@ -13,7 +13,8 @@ void main() {
         gl_Position.z = 0.0;
     }
     v_normal = placed_normal(2.0 * packed_normal.xyz - 1.0);
-    v_color = HAS_VERTEX_COLOR ? base_color * vertex_color : base_color;
+    v_base_color = base_color;
+    v_vertex_color = HAS_VERTEX_COLOR ? vertex_color : vec4(1.0);
     v_anchor = anchor_pixel();
 
     vec4 uv_sets = vec4(first_uv, second_uv);
@@ -22,5 +23,5 @@ void main() {
     v_detail_uv.zw = HAS_EMISSION ? mapped_uv(material.emission_map, uv_sets) : vec2(0.0);
 
     vec3 shadow = (frame.to_shadow * vec4(v_position, 1.0)).xyz;
-    v_shadow = vec3(0.5 * shadow.xy + 0.5, shadow.z);
+    v_shadow = vec3((0.5 * shadow.xy + 0.5) * frame.shadow_area.xy, shadow.z);
 }

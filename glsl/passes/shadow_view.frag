@@ -1,5 +1,5 @@
 #version 450
-// Shows the shadow map in a centred square, darker where nearer to the light.
+// Shows the used part of the shadow map in a centred square, darker where nearer to the light.
 #include "interface.glsl"
 
 layout(set = 0, binding = 1) uniform sampler2DShadow shadow_map;
@@ -12,5 +12,5 @@ void main() {
     for (float stride = 0.5; stride > 0.001; stride *= 0.5) {
         depth += stride * textureLod(shadow_map, vec3(uv, depth + stride), 0.0);
     }
-    target = vec4(vec3(uv == clamp(uv, 0.0, 1.0) ? depth * depth : 0.02), 1.0);
+    target = vec4(vec3(uv == clamp(uv, vec2(0.0), frame.shadow_area.zw) ? depth * depth : 0.02), 1.0);
 }

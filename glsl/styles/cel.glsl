@@ -3,9 +3,9 @@
 //! param int bands = 2 [2, 8] -- Levels of light, the shade included
 //! use ambient = 0.48
 //! param color shade_tint = #d9d2ff -- Colour of the ambient light
-//! param float rim_power = 5 [0, 20] -- Higher keeps the rim nearer the edge
+//! param float rim_power = 4 [0, 20] -- Higher keeps the rim nearer the edge
 //! param color rim_color = #fff1d6 -- Colour of the rim
-//! param float rim_intensity = -2 [-10, 4] stops -- The rim is multiplied by 2 to this power
+//! param float rim_intensity = -2.5 [-10, 4] stops -- The rim is multiplied by 2 to this power
 //! param float highlight = 0.3 [0, 1] -- Strength of the specular highlight
 //! param float highlight_size = 0.11 [0, 1] -- Size of the specular highlight
 

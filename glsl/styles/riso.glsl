@@ -62,7 +62,7 @@ SpotRecipe recipe_for(vec3 color, Params params) {
 
 // A riso prints a tint as specks so fine that they partly merge.
 float tint(Pattern pattern, Params params, float coverage, float seed) {
-    return mix(coverage, speckle(pattern, 0.8 * params.cell, coverage, seed), min(1.2 * params.grain, 1.0));
+    return mix(coverage, speckle(pattern, 0.8 * params.cell, coverage, seed), min(1.4 * params.grain, 1.0));
 }
 
 vec3 style(Surface surface, Params params) {

@@ -41,6 +41,8 @@ pub struct Scope<'a> {
     pub color: Option<Attachment<'a>>,
     pub depth: Option<Attachment<'a>>,
     pub sampled: Option<&'a Image>,
+    /// The width and height to draw to, if less than the attachments'.
+    pub area: Option<[u32; 2]>,
 }
 
 /// The passes of one frame, as they are recorded.
@@ -142,7 +144,8 @@ pub(super) fn open(commands: &Commands, scope: Scope<'_>) -> vk::Extent2D {
     };
     let (color, depth) =
         (scope.color.map(|it| attach(it, Usage::Color)), scope.depth.map(|it| attach(it, Usage::Depth)));
-    let [width, height] = scope.color.or(scope.depth).expect("a pass has an attachment").image.spec.size;
+    let whole = scope.color.or(scope.depth).expect("a pass has an attachment").image.spec.size;
+    let [width, height] = [0, 1].map(|axis| scope.area.unwrap_or(whole)[axis].clamp(1, whole[axis]));
     let size = vk::Extent2D { width, height };
     let mut info =
         vk::RenderingInfo::default().render_area(size.into()).layer_count(1).color_attachments(color.as_slice());

@@ -11,7 +11,7 @@ use super::state::Phase;
 use crate::gpu::Indirect;
 use crate::scene::{Aabb, Form, level_axes};
 use ash::vk::CullModeFlags as Cull;
-use glam::{Affine3A, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, UVec2, Vec3, Vec3A, Vec4};
 
 /// The furthest that a level of detail may stray, in pixels or shadow texels.
 const TOLERANCE: f32 = 0.5;
@@ -26,6 +26,7 @@ const LAST: f32 = f32::MAX;
 pub struct DrawList {
     pub uniforms: FrameUniforms,
     pub ground: InstanceData,
+    pub shadow_area: [u32; 2],
     pub queue: Queue,
     /// For each object, its depth if the camera sees it, and its box in light space.
     seen: Vec<(Option<f32>, Aabb)>,
@@ -49,6 +50,8 @@ impl DrawList {
 
         let [width, height] = canvas.size.map(|side| side as f32);
         let everything = posed.bounds.union(look.stage.bounds).union(ground);
+        self.shadow_area = fit.area;
+        let (used, side) = (UVec2::from(fit.area).as_vec2(), canvas.shadow_size.max(1) as f32);
         self.uniforms = FrameUniforms {
             to_clip: camera.to_clip(width / height, &everything),
             to_shadow: fit.to_clip(camera.eye),
@@ -56,6 +59,7 @@ impl DrawList {
             ahead: camera.ahead().extend(frustum.pixel_size),
             light: light.extend(fit.resolution()),
             viewport: Vec4::new(width, height, canvas.samples as f32, 0.0),
+            shadow_area: (used / side, (used - 1.0) / side).into(),
         };
     }
 
@@ -114,8 +118,10 @@ impl DrawList {
                 Aabb::around(frustum.corners_around(&visible).map(|corner| to_light.transform_point3(corner)));
             receivers = receivers.intersection(in_view);
         }
-        let fit = Fit::new(to_light, casters, receivers, look.built.canvas.shadow_size);
+
         let nearest_pixel = if visible.is_empty() { 0.0 } else { frustum.pixel_size_at(&visible) };
+        let finest = if look.built.culls { look.built.canvas.shadow_finest * nearest_pixel } else { 0.0 };
+        let fit = Fit::new(to_light, casters, receivers, look.built.canvas.shadow_size, finest);
         self.shadow_tolerance = TOLERANCE * fit.texel.max(nearest_pixel);
         fit
     }
@@ -126,7 +132,9 @@ impl DrawList {
             built.canvas.shadow_size > 0 && !if built.culls { lit.intersection(fit.region) } else { lit }.is_empty();
         let detail = (built.culls && object.has_choices).then(|| {
             // One level serves all passes: a caster that differed from its own surface would shadow it.
-            let on_screen = depth.map_or(f32::INFINITY, |_| allowed_error(object.bounds.radius(), frustum.pixel_size_at(&object.bounds)));
+            let on_screen = depth.map_or(f32::INFINITY, |_| {
+                allowed_error(object.bounds.radius(), frustum.pixel_size_at(&object.bounds))
+            });
             let tolerance = on_screen.min(if casts { self.shadow_tolerance } else { f32::INFINITY }) / object.stretch;
             let source = &built.model.objects[index];
             let levels = &built.model.part(source).levels;
@@ -147,19 +155,21 @@ impl DrawList {
             let (sides, cull) = if hides_backs { (Sides::Fronts, Cull::BACK) } else { (Sides::AsPlanned, plan.cull) };
             let has_backs = is_two_sided && !hides_backs && object.form != Form::Flat;
 
-            let Some((level, mesh_start, placement)) = detail.filter(|(level, ..)| !level.clusters.is_empty()) else {
-                let draw =
-                    detail.map_or(object.whole, |(level, mesh_start, _)| object.piece(mesh_start, &level.indices));
-                // Sending it twice pays while its triangles are not far smaller than pixels.
-                if has_backs
-                    && (draw.index_count as f32)
-                        < 6.0 * (object.bounds.radius() / frustum.pixel_size_at(&object.bounds)).powi(2)
-                {
-                    push(Sides::Fronts, draw, depth);
-                    push(Sides::Backs, draw, LAST);
-                } else {
-                    push(sides, draw, depth);
-                }
+            let draw = detail.map_or(object.whole, |(level, mesh_start, _)| object.piece(mesh_start, &level.indices));
+            let clustered = detail.filter(|(level, ..)| !level.clusters.is_empty());
+
+            // Sending it twice, a side at a time, pays unless its triangles are tiny. Clusters sort roughly at no such cost.
+            let least_area = if clustered.is_some() { 16.0 } else { 0.5 };
+            if has_backs
+                && least_area * (draw.index_count / 3) as f32
+                    <= (object.bounds.radius() / frustum.pixel_size_at(&object.bounds)).powi(2)
+            {
+                push(Sides::Fronts, draw, depth);
+                push(Sides::Backs, draw, LAST);
+                continue;
+            }
+            let Some((level, mesh_start, placement)) = clustered else {
+                push(sides, draw, depth);
                 continue;
             };
             let observer = match plan.phase {
@@ -179,5 +189,5 @@ impl DrawList {
 
 /// How far an object may stray on screen. A small one is mostly edge, so the same shift changes more of it.
 fn allowed_error(radius: f32, pixel_size: f32) -> f32 {
-    (0.002 * radius).max(0.1 * TOLERANCE * pixel_size).min(TOLERANCE * pixel_size)
+    (0.004 * radius).max(0.1 * TOLERANCE * pixel_size).min(TOLERANCE * pixel_size)
 }

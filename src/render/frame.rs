@@ -12,6 +12,7 @@ use crate::scene::Scene;
 use crate::settings::Settings;
 use anyhow::{Result, ensure};
 use image::RgbImage;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -123,6 +124,13 @@ impl Renderer {
         };
         self.list.build(look, &posed);
         let (built, targets) = (&*look.built, &look.built.targets);
+        let draws_in = |phases: RangeInclusive<Phase>| {
+            self.list.queue.batches.iter().any(|batch| phases.contains(&built.states[batch.state].plan.phase))
+        };
+        let is_any_pass_idle = !draws_in(Phase::Opaque..=Phase::Blended)
+            || (built.canvas.shadow_size > 0 && !draws_in(Phase::Shadow..=Phase::Shadow));
+        // Lavapipe 22 crashes when it counts a pass that only clears.
+        let probe = if probe == Probe::Counters && is_any_pass_idle { Probe::FreeRunning } else { probe };
         let (mut passes, recording, upload) = flight.begin(built, &self.list, &updates, probe)?;
         let has_outline = built.settings.base.values.number("outline.width") != Some(0.0) && targets.depth.is_some()
             || built.states.iter().any(|state| state.plan.phase >= Phase::Hull);

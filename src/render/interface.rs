@@ -31,7 +31,7 @@ macro_rules! shared_struct {
 
 shared_struct! {
     /// The uniform block.
-    FrameUniforms { to_clip: Mat4, to_shadow: Mat4, eye: Vec4, ahead: Vec4, light: Vec4, viewport: Vec4, }
+    FrameUniforms { to_clip: Mat4, to_shadow: Mat4, eye: Vec4, ahead: Vec4, light: Vec4, viewport: Vec4, shadow_area: Vec4, }
 }
 shared_struct! {
     /// The push constants. Each map is a 2x2 matrix, then an offset, a UV set and a strength.

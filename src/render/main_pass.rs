@@ -86,6 +86,7 @@ pub fn record(passes: &mut Passes<'_>, recording: &Recording<'_>, keep_depth: bo
             store: keep_depth,
         }),
         sampled: Some(&targets.shadow_map),
+        area: None,
     };
     passes.render(c"main", scope, recording.layout(), |drawing| {
         recording.draw(drawing, Phase::Opaque..=Phase::Blended, STREAMS);

@@ -65,7 +65,7 @@ pub fn record(passes: &mut Passes<'_>, recording: &Recording<'_>) -> Result<()> 
     let scope = Scope {
         color: Some(Attachment { image: targets.color(), load: Load::Keep, store: true }),
         depth: targets.depth.as_deref().map(|image| Attachment { image, load: Load::Keep, store: false }),
-        sampled: None,
+        ..Scope::default()
     };
     passes.render(c"outline", scope, recording.layout(), |drawing| {
         recording.draw(drawing, Phase::Hull..=Phase::SheetHull, STREAMS)

@@ -8,10 +8,11 @@ use crate::gpu::{Attachment, Blend, Gpu, Load, Passes, PipelineSpec, SamplerSpec
 use crate::scene::{Aabb, Form};
 use anyhow::Result;
 use ash::vk;
-use glam::{Affine3A, Mat4, Vec3, Vec3A};
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec3A};
 
 /// Only cut-outs read past the positions.
 pub const STREAMS: &[Stream] = &[INSTANCES, POSITIONS, COLORS, FIRST_UVS, SECOND_UVS];
+const RIM_TEXELS: f32 = 6.0;
 const DEPTH_STEPS: f32 = 65535.0;
 
 pub fn sampler_spec(gpu: &Gpu) -> SamplerSpec {
@@ -56,19 +57,24 @@ pub struct Fit {
     pub region: Aabb,
     /// The size of a texel in the world.
     pub texel: f32,
-    side: f32,
+    /// The texels in use, from the map's corner. The rest is neither cleared nor read.
+    pub area: [u32; 2],
 }
 
 impl Fit {
     /// Covers only where `casters` and `receivers`, both in light space, overlap as the light sees them.
-    pub fn new(to_light: Affine3A, casters: Aabb, receivers: Aabb, size: u32) -> Self {
+    /// Texels are kept from being smaller than `finest`, which would be work that nobody sees.
+    pub fn new(to_light: Affine3A, casters: Aabb, receivers: Aabb, size: u32, finest: f32) -> Self {
         let mut region = casters.intersection(Aabb { min: receivers.min, max: receivers.max.with_z(f32::INFINITY) });
         if region.is_empty() {
             region = Aabb::around([casters.max.min(Vec3A::splat(1e9)).max(Vec3A::splat(-1e9)).into()]);
         }
         let extent = (2.0 * region.half_size().truncate().max_element()).max(1e-6 * region.radius()).max(1e-12);
-        let side = extent * (1.0 + 6.0 / size.max(1) as f32);
-        Self { to_light, region, texel: side / size.max(1) as f32, side }
+        let size = size.max(1) as f32;
+        let texel = (extent / (size - RIM_TEXELS).max(0.5)).max(finest);
+        let needed = (2.0 * region.half_size().truncate() / texel + RIM_TEXELS).ceil();
+        let area = if finest > 0.0 { needed.min(Vec2::splat(size)) } else { Vec2::splat(size) };
+        Self { to_light, region, texel, area: area.as_uvec2().into() }
     }
 
     fn depth_range(&self) -> f32 {
@@ -78,7 +84,8 @@ impl Fit {
     /// From positions relative to `eye` to the map's clip space, with Y down as in the picture.
     pub fn to_clip(self, eye: Vec3) -> Mat4 {
         let from_centre = self.to_light.transform_point3(eye) - Vec3::from(self.region.centre());
-        let scale = Vec3::new(2.0 / self.side, -2.0 / self.side, -1.0 / self.depth_range());
+        let scale =
+            (Vec2::new(2.0, -2.0) / (self.texel * UVec2::from(self.area).as_vec2())).extend(-1.0 / self.depth_range());
         let placed = Mat4::from_translation(from_centre) * Mat4::from_mat3a(self.to_light.matrix3);
         Mat4::from_translation(0.5 * Vec3::Z) * Mat4::from_scale(scale) * placed
     }
@@ -91,7 +98,7 @@ impl Fit {
 
 pub fn record(passes: &mut Passes<'_>, recording: &Recording<'_>) -> Result<()> {
     let map = Attachment { image: &recording.look.targets.shadow_map, load: Load::Clear([1.0; 4]), store: true };
-    let scope = Scope { depth: Some(map), ..Scope::default() };
+    let scope = Scope { depth: Some(map), area: Some(recording.list.shadow_area), ..Scope::default() };
     passes.render(c"shadow", scope, recording.layout(), |drawing| {
         recording.draw(drawing, Phase::Shadow..=Phase::Shadow, STREAMS)
     })

@@ -52,6 +52,8 @@ pub struct Canvas {
     /// A flat picture needs none.
     pub depth_format: Option<vk::Format>,
     pub shadow_size: u32,
+    /// In real pixels.
+    pub shadow_finest: f32,
     pub shadow_taps: i32,
     pub show: Show,
     pub scale: f32,
@@ -74,6 +76,7 @@ impl Canvas {
             samples: if is_model { number("msaa") as u32 } else { 1 },
             depth_format: is_model.then_some(depth_format),
             shadow_size,
+            shadow_finest: number("shadow.finest"),
             shadow_taps: match shadow_size {
                 0 => 0,
                 _ if values.is_on("shadow.smooth") => 4,

@@ -23,7 +23,7 @@ pub(crate) use built_in::color_chart;
 pub(crate) use camera::{Camera, Lens, level_axes};
 pub(crate) use deform::{Deformed, Skin};
 pub(crate) use material::{Alpha, Material, Mipmaps, Sampling, TextureRef, Wrap};
-pub(crate) use mesh::{Cluster, Form, Level, Mesh, Part, Topology, Vertices};
+pub(crate) use mesh::{Cluster, Form, Mesh, Part, Topology, Vertices};
 pub(crate) use stage::Stage;
 pub(crate) use texture::Texture;
 

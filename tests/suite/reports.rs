@@ -113,3 +113,15 @@ fn compare_fails_only_on_a_significant_slowdown_past_the_limit() {
         folder.fails("inkpass compare base.json new.json", 1, &["new.json", message]);
     }
 }
+
+#[test]
+fn a_view_of_nothing_can_be_measured() {
+    let folder = Folder::new();
+    folder.write("sheet.glb", Model::square().glb());
+    assert!(
+        folder
+            .succeeds(&format!("{QUICK} sheet.glb --set camera.position=0,0,9 --set camera.target=0,0,99"))
+            .contains("main")
+    );
+    assert!(folder.succeeds(&format!("{QUICK} sheet.glb --set ground=false")).contains("outline"));
+}
