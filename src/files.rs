@@ -41,8 +41,8 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> Result<()> {
         // A pipe or a device such as /dev/stdout must be written to, never replaced.
-        if fs::metadata(path).is_ok_and(|facts| !facts.is_file()) {
-            return Ok(fs::write(path, bytes)?);
+        if is_stream(path) {
+            return Ok(fs::OpenOptions::new().append(true).open(path)?.write_all(bytes)?);
         }
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
         let mut file =
@@ -53,6 +53,17 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     };
     check_writable(path)?;
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn is_stream(path: &Path) -> bool {
+    // Where the shell has redirected one of these to a file, it looks like that file.
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name))
+        || fs::metadata(path).is_ok_and(|facts| !facts.is_file())
+}
+
+/// Whether two paths name one file, however they are spelled.
+pub(crate) fn same_file(a: &Path, b: &Path) -> bool {
+    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// Fails early for an output that could not be written after a long run.

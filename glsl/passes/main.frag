@@ -21,7 +21,8 @@ layout(location = 0) out vec4 target;
 vec3 style(Surface surface, Params params);
 
 vec4 tint() {
-    return HAS_VERTEX_COLOR ? v_base_color * v_vertex_color : v_base_color;
+    // At a multisampled edge, the pixel's centre may lie outside the triangle, and the colour outside its range.
+    return HAS_VERTEX_COLOR ? v_base_color * clamp(v_vertex_color, 0.0, 1.0) : v_base_color;
 }
 
 vec4 base_texel(vec2 uv) {

@@ -20,7 +20,7 @@ void main() {
     vec4 uv_sets = vec4(first_uv, second_uv);
     v_uv = HAS_UV ? mapped_uv(material.base_map, uv_sets) : vec2(0.0);
     v_detail_uv.xy = HAS_NORMAL_MAP ? mapped_uv(material.normal_map, uv_sets) : vec2(0.0);
-    v_detail_uv.zw = HAS_EMISSION ? mapped_uv(material.emission_map, uv_sets) : vec2(0.0);
+    v_detail_uv.zw = HAS_EMISSION && HAS_UV ? mapped_uv(material.emission_map, uv_sets) : vec2(0.0);
 
     vec3 shadow = (frame.to_shadow * vec4(v_position, 1.0)).xyz;
     v_shadow = vec3((0.5 * shadow.xy + 0.5) * frame.shadow_area.xy, shadow.z);

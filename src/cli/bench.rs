@@ -2,7 +2,7 @@
 
 use super::options::{DeviceOptions, SettingsOptions, assignment, finish};
 use super::output::{note, notes, print, print_table, progress};
-use crate::files::{check_writable, write_whole};
+use crate::files::{check_writable, same_file, write_whole};
 use crate::measure::{Report, Schedule, Variant, comparison_table, suite};
 use crate::{BuiltIn, Effort, Recipe, Renderer, Scene};
 use anyhow::{Result, ensure};
@@ -76,27 +76,27 @@ pub fn run(args: &Args) -> Result<()> {
     args.outputs.check(args.input.as_ref())?;
     let bar = progress(1000);
     let advance = |share: f64| bar.set_position((1000.0 * share) as u64);
-    let (mut report, mut renderer, look) = if args.suite {
-        let gpu = args.device.open()?;
-        let report = suite(&gpu, args.schedule(SECONDS_FOR_A_SUITE_SCENE), &advance)?;
-        let renderer = Renderer::new(&gpu, Scene::built_in(BuiltIn::Triangles))?;
-        let look = renderer.look(&Recipe::new().resolve()?)?;
-        (report, renderer, look)
-    } else {
-        let (mut renderer, variants) = args.variants()?;
-        let mut report = Report::default();
-        report.measure(
-            &mut renderer,
-            &variants,
-            args.schedule(SECONDS_FOR_A_VARIANT * variants.len().max(2) as f64),
-            &advance,
-        )?;
-        (report, renderer, variants[0].look.clone())
+    let deliver = |mut report: Report, picture: &mut dyn FnMut() -> Result<RgbImage>| {
+        bar.finish_and_clear();
+        report.command = std::env::args_os().map(|word| word.to_string_lossy().into()).collect();
+        args.outputs.write(&report, picture)?;
+        show(&report, args.suite)
     };
-    bar.finish_and_clear();
-    report.command = std::env::args_os().map(|word| word.to_string_lossy().into()).collect();
-    args.outputs.write(&report, || renderer.picture(&look))?;
-    show(&report, args.suite)?;
+    if args.suite {
+        let gpu = args.device.open()?;
+        deliver(suite(&gpu, args.schedule(SECONDS_FOR_A_SUITE_SCENE), &advance)?, &mut || {
+            let mut renderer = Renderer::new(&gpu, Scene::built_in(BuiltIn::Triangles))?;
+            renderer.picture(&renderer.look(&Recipe::new().resolve()?)?)
+        })?;
+        return gpu.close();
+    }
+    let (mut renderer, variants) = args.variants()?;
+    let (mut report, schedule) =
+        (Report::default(), args.schedule(SECONDS_FOR_A_VARIANT * variants.len().max(2) as f64));
+    report.measure(&mut renderer, &variants, schedule, &advance)?;
+    let look = variants[0].look.clone();
+    drop(variants);
+    deliver(report, &mut || renderer.picture(&look))?;
     finish(&args.device, renderer, look)
 }
 
@@ -170,7 +170,11 @@ impl Outputs {
             [&self.json, &self.csv, &self.html, &self.trace, &self.github].into_iter().flatten().collect();
         for (at, path) in paths.iter().enumerate() {
             check_writable(path)?;
-            ensure!(!paths[..at].contains(path) && Some(*path) != input, "{} is named twice", path.display());
+            ensure!(
+                !paths[..at].iter().copied().chain(input).any(|other| same_file(other, path)),
+                "{} is named twice",
+                path.display()
+            );
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::options::{DeviceOptions, SettingsOptions, finish};
 use super::output::{note, notes, progress};
-use crate::files::{check_writable, write_png};
+use crate::files::{check_writable, same_file, write_png};
 use crate::{Effort, Look, Renderer};
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
@@ -59,9 +59,7 @@ fn check_output(Args { input, output, .. }: &Args) -> Result<()> {
     check_writable(output)?;
     let is_png = output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
     ensure!(is_png, "cannot write {}: the output is a PNG, so give it that extension", output.display());
-    let is_input = input
-        .as_ref()
-        .is_some_and(|input| output.canonicalize().is_ok_and(|output| input.canonicalize().ok() == Some(output)));
+    let is_input = input.as_ref().is_some_and(|input| same_file(input, output));
     ensure!(!is_input, "cannot write {}: it is the input", output.display());
     Ok(())
 }

@@ -29,7 +29,7 @@ pub(crate) use commands::Commands;
 pub(crate) use descriptor::{DescriptorSet, Layout, Sampler, SamplerSpec, Slot};
 pub(crate) use image::{Image, ImageSpec};
 pub(crate) use pass::{Attachment, Drawing, Indirect, Load, Passes, Scope};
-pub(crate) use pipeline::{Blend, Module, Pipeline, PipelineSpec, Stream};
+pub(crate) use pipeline::{Blend, Executable, Module, Pipeline, PipelineSpec, Stream};
 pub(crate) use query::Queries;
 pub(crate) use upload::Uploader;
 #[cfg(feature = "viewer")]

@@ -75,6 +75,7 @@ pub struct PipelineSpec {
 /// The driver compiler's figures for one stage.
 pub struct Executable {
     pub stage: String,
+    pub name: String,
     pub figures: Vec<(String, f64)>,
 }
 
@@ -185,7 +186,12 @@ impl Pipeline {
                 };
                 let figures =
                     driver.get_pipeline_executable_statistics(&one).trying_to(action)?.iter().map(figure).collect();
-                executables.push(Executable { stage: format!("{:?}", properties.stages).to_lowercase(), figures });
+                let name = properties.name_as_c_str().unwrap_or_default().to_string_lossy().into();
+                executables.push(Executable {
+                    name,
+                    stage: format!("{:?}", properties.stages).to_lowercase(),
+                    figures,
+                });
             }
         }
         Ok(executables)

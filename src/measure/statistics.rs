@@ -10,6 +10,8 @@ pub const CONFIDENCE: f64 = 0.99;
 const BATCHES: usize = 12;
 /// The share of samples at each end that a ratio's estimate leaves out.
 const TRIM: f64 = 0.2;
+/// A few times may share a larger divisor by chance.
+const COARSEST_TIMER_NS: u64 = 2048;
 
 fn sorted(samples: &[f64]) -> Vec<f64> {
     let mut sorted = samples.to_vec();
@@ -94,7 +96,8 @@ pub fn paired_ratio(baseline: &[f64], run: &[f64]) -> Ratio {
     let (Some(&low), Some(&high)) = (kept.first(), kept.last()) else { return Ratio::from_logs(0.0, f64::INFINITY) };
     // A trimmed mean's error is that of the winsorized series, scaled by the share that was kept.
     let winsorized: Vec<f64> = logs.iter().map(|log| log.clamp(low, high)).collect();
-    Ratio::from_logs(mean(kept), half_width(&winsorized, kept.len()) * logs.len() as f64 / kept.len() as f64)
+    let reach = half_width(&winsorized, kept.len()) * logs.len() as f64 / kept.len() as f64;
+    Ratio::from_logs(mean(kept), reach.max(0.5 * timer_doubt(baseline, run)))
 }
 
 /// `run` over `baseline`, for separate runs. More frames do not average out the drift between runs, so each side is taken
@@ -103,7 +106,10 @@ pub fn unpaired_ratio(baseline: &[f64], run: &[f64], drift: f64) -> Ratio {
     let wander = |samples: &[f64]| {
         variance(&batches(samples, 5).map(|batch| log(median(batch))).collect::<Vec<_>>()) + drift * drift
     };
-    Ratio::from_logs(log(median(run)) - log(median(baseline)), 2.576 * (wander(baseline) + wander(run)).sqrt())
+    Ratio::from_logs(
+        log(median(run)) - log(median(baseline)),
+        2.576 * (wander(baseline) + wander(run)).sqrt() + timer_doubt(baseline, run),
+    )
 }
 
 /// How much the last third of a series differs from the first, as a share; 0 if that may be chance.
@@ -125,4 +131,17 @@ pub fn fit_line(points: &[(f64, f64)]) -> Option<(f64, f64)> {
     let spread: f64 = xs.iter().map(|x| (x - x_mean).powi(2)).sum();
     let slope = points.iter().map(|(x, y)| (x - x_mean) * (y - y_mean)).sum::<f64>() / spread;
     (spread > 1e-12).then_some((y_mean - slope * x_mean, slope))
+}
+
+/// The timer's real step, which is often far coarser than its stated period: the greatest common divisor of all times.
+pub fn timer_step_ns<'a>(samples_ms: impl Iterator<Item = &'a f64>) -> f64 {
+    fn divisor(a: u64, b: u64) -> u64 {
+        if b == 0 { a } else { divisor(b, a % b) }
+    }
+    samples_ms.map(|time| (time * 1e6).round() as u64).fold(0, divisor).min(COARSEST_TIMER_NS) as f64
+}
+
+/// One step of the timer as a share of the baseline. Rounding to it can hide a difference that large, or make one up.
+fn timer_doubt(baseline: &[f64], run: &[f64]) -> f64 {
+    timer_step_ns(baseline.iter().chain(run)) / (1e6 * median(baseline)).max(1.0)
 }

@@ -2,7 +2,7 @@
 
 use super::report::{FORMAT, Fit, Report, Run, Timing, Work};
 use super::sampling::Variant;
-use super::statistics::{CONFIDENCE, drift, fit_line};
+use super::statistics::{CONFIDENCE, drift, fit_line, timer_step_ns};
 use crate::gpu::{DeviceInfo, DeviceKind};
 use crate::render::{Frame, PassReport};
 use crate::scene::Scene;
@@ -147,15 +147,6 @@ impl Report {
         ];
         doubts.into_iter().flatten().collect()
     }
-}
-
-/// The timer's real step, which is often far coarser than its stated period: the greatest common divisor of all times.
-fn timer_step_ns<'a>(samples_ms: impl Iterator<Item = &'a f64>) -> f64 {
-    fn divisor(a: u64, b: u64) -> u64 {
-        if b == 0 { a } else { divisor(b, a % b) }
-    }
-    let times: Vec<u64> = samples_ms.map(|time| (time * 1e6).round() as u64).collect();
-    if times.len() < 10 { 0.0 } else { times.into_iter().fold(0, divisor) as f64 }
 }
 
 #[cfg(test)]

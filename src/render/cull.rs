@@ -151,7 +151,9 @@ impl DrawList {
             };
             let is_two_sided = built.culls && plan.phase == Phase::Opaque && plan.cull == Cull::NONE;
             // A solid seen from outside hides its own back faces.
-            let hides_backs = is_two_sided && object.form == Form::Solid && frustum.is_outside(&object.bounds);
+            let hides_backs = is_two_sided
+                && object.form == Form::Solid
+                && frustum.is_outside(&posed.instance_bounds[built.model.objects[index].instance as usize]);
             let (sides, cull) = if hides_backs { (Sides::Fronts, Cull::BACK) } else { (Sides::AsPlanned, plan.cull) };
             let has_backs = is_two_sided && !hides_backs && object.form != Form::Flat;
 

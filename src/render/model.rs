@@ -98,11 +98,8 @@ impl Model {
 
 fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<Surface>) {
     let rest = scene.pose(Moment::default());
-    let is_translucent = |texture: usize| {
-        scene.materials.iter().any(|it| it.alpha != Alpha::Opaque && it.texture.is_some_and(|it| it.texture == texture))
-    };
-    let has_clear_texels: Vec<bool> =
-        scene.textures.iter().enumerate().map(|(at, texture)| is_translucent(at) && texture.has_alpha()).collect();
+    let textures = scene.textures.iter().zip(scene.textures_with_alpha_in_use());
+    let has_clear_texels: Vec<bool> = textures.map(|(texture, in_use)| in_use && texture.has_alpha()).collect();
     let is_hull_material: Vec<bool> = scene.materials.iter().map(|material| marks_hull(&material.name)).collect();
     let parts_of = |instance: &'_ crate::scene::Instance| {
         scene.meshes[instance.mesh].parts.iter().zip(instance.materials.to_vec())

@@ -37,6 +37,8 @@ pub struct Posed {
     pub pose: Pose,
     /// For each instance.
     pub placements: Vec<Affine3A>,
+    /// For each instance, around all its parts.
+    pub instance_bounds: Vec<Aabb>,
     /// For each object but the ground.
     pub objects: Vec<Placed>,
     pub bounds: Aabb,
@@ -117,8 +119,13 @@ impl Posed {
             let present = streams.into_iter().filter(|(_, bytes)| !bytes.is_empty());
             updates.extend(present.map(|(stream, bytes)| Update { stream, first: first as usize, bytes }));
         }
+        let mut instance_bounds = vec![Aabb::default(); placements.len()];
+        for (object, placed) in model.objects.iter().zip(&objects) {
+            let whole = &mut instance_bounds[object.instance as usize];
+            *whole = whole.union(placed.bounds);
+        }
         let bounds = objects.iter().map(|object| object.bounds).collect();
-        (Self { moment, pose, placements, objects, bounds }, updates)
+        (Self { moment, pose, placements, instance_bounds, objects, bounds }, updates)
     }
 }
 

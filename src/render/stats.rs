@@ -4,7 +4,7 @@ use super::interface::{self, Role};
 use super::look::plans;
 use super::state::{Canvas, Phase};
 use super::surface::Surface;
-use crate::gpu::{Gpu, Pipeline};
+use crate::gpu::{Executable, Gpu, Pipeline};
 use crate::settings::Settings;
 use anyhow::Result;
 use serde::Serialize;
@@ -41,18 +41,26 @@ pub fn shader_stats(gpu: &Gpu, settings: &Settings) -> Result<Vec<ShaderStats>> 
                 [("vertex", Some(&plan.pipeline.vertex)), ("fragment", plan.pipeline.fragment.as_ref())]
             {
                 let Some(module) = module else { continue };
-                let figures = executables
-                    .iter()
-                    .filter(|executable| executable.stage.contains(stage))
-                    .flat_map(|executable| &executable.figures);
-                let figures = figures.filter(|(name, _)| !name.to_lowercase().contains("hash"));
-                let number = |value: f64| if value.fract() == 0.0 { (value as i64).into() } else { value.into() };
-                let driver = figures.map(|(name, value)| (name.clone(), number(*value))).collect();
+                let driver = driver_figures(
+                    &executables.iter().filter(|executable| executable.stage.contains(stage)).collect::<Vec<_>>(),
+                );
                 all.push(ShaderStats { pass, stage, spirv: spirv_counts(&module.words), driver });
             }
         }
     }
     Ok(all)
+}
+
+/// Intel's driver compiles one stage at several widths, so with more than one executable each figure says which it is of.
+fn driver_figures(executables: &[&Executable]) -> serde_json::Map<String, serde_json::Value> {
+    let mut all = serde_json::Map::new();
+    for executable in executables {
+        for (name, value) in executable.figures.iter().filter(|(name, _)| !name.to_lowercase().contains("hash")) {
+            let name = if executables.len() > 1 { format!("{name} ({})", executable.name) } else { name.clone() };
+            all.insert(name, if value.fract() == 0.0 { (*value as i64).into() } else { (*value).into() });
+        }
+    }
+    all
 }
 
 fn spirv_counts(words: &[u32]) -> serde_json::Map<String, serde_json::Value> {

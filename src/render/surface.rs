@@ -76,7 +76,7 @@ impl Surface {
                 emission: material.emission != Vec3::ZERO,
                 vertex_color: part.has.colors,
                 normals: part.has.normals,
-                uv: base.is_some() || part.has.uvs[0],
+                uv: base.or(emission_map).is_some() || part.has.uvs[0],
                 alpha,
                 role,
                 ..Features::default()

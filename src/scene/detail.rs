@@ -1,7 +1,7 @@
 //! Getting a scene ready to be drawn fast: vertex order, levels of detail, clusters and mipmaps.
 
-use super::mesh::{Cluster, Level, Mesh, Part, Topology, Vertices, face_normal};
-use super::{Scene, Texture};
+use super::Scene;
+use super::mesh::{Cluster, Level, Mesh, Part, Topology, Vertices, face_normal, renumber};
 use glam::Vec3;
 use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 use rayon::prelude::*;
@@ -27,6 +27,7 @@ pub enum Effort {
 impl Scene {
     /// Does the CPU's share of getting ready. Once is enough; later calls do nothing.
     pub fn prepare(&mut self, effort: Effort) {
+        let alpha_in_use = self.textures_with_alpha_in_use();
         let mut uses = vec![0; self.meshes.len()];
         self.instances.iter().for_each(|instance| uses[instance.mesh] += 1);
         let unprepared = self.meshes.par_iter_mut().zip(uses).filter(|(mesh, _)| mesh.vertices.welded.is_empty());
@@ -39,7 +40,12 @@ impl Scene {
                     }
                 });
             },
-            || self.textures.par_iter_mut().for_each(Texture::build_mipmaps),
+            || {
+                self.textures
+                    .par_iter_mut()
+                    .zip(alpha_in_use)
+                    .for_each(|(texture, is_cut_out)| texture.build_mipmaps(is_cut_out))
+            },
         );
     }
 }
@@ -83,13 +89,6 @@ impl Mesh {
         let order = renumber(&mut self.indices);
         self.vertices.gather(&order);
     }
-}
-
-/// Numbers vertices in the order of their first use, which is the best order to fetch them in. Returns the old numbers.
-fn renumber(indices: &mut [u32]) -> Vec<u32> {
-    let (Some(&lowest), Some(&highest)) = (indices.iter().min(), indices.iter().max()) else { return Vec::new() };
-    indices.iter_mut().for_each(|index| *index -= lowest);
-    meshopt::optimize_vertex_fetch(indices, &(lowest..=highest).collect::<Vec<u32>>())
 }
 
 /// One part with only its own vertices, so that work on it does not grow with the rest of the mesh.

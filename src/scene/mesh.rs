@@ -226,6 +226,17 @@ impl Mesh {
         Ok(())
     }
 
+    /// Drops the vertices that no part uses, which would otherwise count in the bounds.
+    pub fn without_unused_vertices(mut self) -> Self {
+        let mut is_used = vec![false; self.vertices.len()];
+        self.indices.iter().for_each(|&index| is_used[index as usize] = true);
+        if is_used.contains(&false) {
+            let order = renumber(&mut self.indices);
+            self.vertices.gather(&order);
+        }
+        self
+    }
+
     /// Gives a vertex whose normal was zero or NaN that of a face it belongs to.
     fn mend_normals(&mut self, indices: &[u32]) {
         for triangle in indices.chunks_exact(3) {
@@ -270,4 +281,16 @@ impl Mesh {
 /// The unit normal of an anticlockwise triangle of any size; zero if it has no area.
 pub fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).normalize_or_zero().cross(c - a).normalize_or_zero()
+}
+
+/// Numbers vertices in the order of their first use, which is the best order to fetch them in. Returns the old numbers.
+pub fn renumber(indices: &mut [u32]) -> Vec<u32> {
+    let (Some(&lowest), Some(&highest)) = (indices.iter().min(), indices.iter().max()) else { return Vec::new() };
+    indices.iter_mut().for_each(|index| *index -= lowest);
+    meshopt::optimize_vertex_fetch(indices, &(lowest..=highest).collect::<Vec<u32>>())
+}
+
+/// A strip's triangles, with every other one turned so that all face the same way.
+pub fn strip_triangles(strip: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    strip.windows(3).enumerate().map(|(at, three)| [three[0], three[1 + at % 2], three[2 - at % 2]])
 }

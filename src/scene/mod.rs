@@ -30,8 +30,8 @@ pub(crate) use texture::Texture;
 use glam::{Affine3A, Quat, Vec3};
 use std::sync::Arc;
 
-/// A node, mesh or material with this in its name is a hull made by an artist.
-const HULL_MARK: &str = "_hull";
+/// A node, mesh or material with this in its name is a hull made by an artist. Plain "hull" would catch every boat.
+const HULL_MARK: &str = "_inkhull";
 
 /// A model or a picture, checked and ready to be drawn.
 #[derive(Debug, Default)]
@@ -175,6 +175,14 @@ impl Scene {
         self.instances.iter().map(|instance| self.meshes[instance.mesh].triangles()).sum()
     }
 
+    /// For each texture, whether some material reads its alpha.
+    pub(crate) fn textures_with_alpha_in_use(&self) -> Vec<bool> {
+        let mut in_use = vec![false; self.textures.len()];
+        let translucent = self.materials.iter().filter(|material| material.alpha != Alpha::Opaque);
+        translucent.filter_map(|material| material.texture).for_each(|base| in_use[base.texture] = true);
+        in_use
+    }
+
     /// Adds a mesh that appears once, with a material for each of its parts.
     pub(crate) fn place(&mut self, mesh: Mesh, materials: &[usize], local: Affine3A) {
         if self.nodes.is_empty() {
@@ -196,7 +204,7 @@ impl Scene {
     }
 }
 
-/// Whether a name marks a hull: it ends in `_hull`, in any case, with or without Blender's `.001`.
+/// Whether a name marks a hull: it ends in `_inkhull`, in any case, with or without Blender's `.001`.
 pub(crate) fn marks_hull(name: &str) -> bool {
     name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.').to_lowercase().ends_with(HULL_MARK)
 }

@@ -38,9 +38,10 @@ impl Texture {
         self.levels[0].pixels().any(|pixel| pixel[3] < 255)
     }
 
-    pub fn build_mipmaps(&mut self) {
+    /// With `is_cut_out`, a texel's colour counts by its alpha, so that what lies under clear ones makes no fringe.
+    pub fn build_mipmaps(&mut self, is_cut_out: bool) {
         while let Some(last) = self.levels.last().filter(|last| last.width().max(last.height()) > 1) {
-            self.levels.push(halve(last, self.is_color));
+            self.levels.push(halve(last, self.is_color, is_cut_out));
         }
     }
 }
@@ -103,7 +104,7 @@ fn decode_ktx2(bytes: &[u8]) -> Result<RgbaImage> {
 }
 
 /// The next mipmap. Colours are averaged in linear light, or fine detail would darken with distance.
-fn halve(image: &RgbaImage, is_color: bool) -> RgbaImage {
+fn halve(image: &RgbaImage, is_color: bool, is_cut_out: bool) -> RgbaImage {
     let (width, height) = (image.width() as usize, image.height() as usize);
     let mut half = RgbaImage::new((image.width() / 2).max(1), (image.height() / 2).max(1));
     let (half_width, half_height) = (half.width() as usize, half.height() as usize);
@@ -120,7 +121,14 @@ fn halve(image: &RgbaImage, is_color: bool) -> RgbaImage {
             let [left, right] = pair(x, half_width, width);
             let four = [upper[left], upper[right], lower[left], lower[right]];
             for (channel, value) in pixel.iter_mut().enumerate() {
-                *value = if is_color && channel < 3 {
+                *value = if is_cut_out && channel < 3 {
+                    let weighted =
+                        four.map(|texel| (to_linear[usize::from(texel[channel])], 1 + 16 * u32::from(texel[3])));
+                    let (sum, weight) = weighted
+                        .iter()
+                        .fold((0, 0), |(sum, total), (linear, weight)| (sum + linear * weight, total + weight));
+                    to_stored[(sum / weight) as usize]
+                } else if is_color && channel < 3 {
                     to_stored[four.iter().map(|texel| to_linear[usize::from(texel[channel])]).sum::<u32>() as usize / 4]
                 } else {
                     ((four.iter().map(|texel| u32::from(texel[channel])).sum::<u32>() + 2) / 4) as u8

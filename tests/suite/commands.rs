@@ -87,3 +87,12 @@ fn stats_counts_spirv_everywhere_and_instructions_on_radv_without_a_card() {
     };
     assert!(instructions("unlit") < instructions("mono") && instructions("mono") < instructions("cmyk"));
 }
+
+#[test]
+fn outputs_never_replace_the_input_or_a_redirected_log() {
+    let folder = Folder::new();
+    folder.write("m.obj", crate::formats::OBJ);
+    folder.fails("inkpass bench ./m.obj --json m.obj", 1, &["named twice"]);
+    folder.succeeds("echo earlier > log; inkpass bench m.obj --size 8x8 --frames 1 --json /dev/stdout >> log");
+    assert!(folder.text("log").starts_with("earlier\n{"));
+}

@@ -131,3 +131,43 @@ fn cmyk_and_progressive_jpegs_have_their_colours() {
         );
     }
 }
+
+#[test]
+fn surveyed_coordinates_keep_their_detail_and_stray_vertices_do_not_count() {
+    let step = |east: f64, north: f64| {
+        format!(
+            "v {east} 0 {north}\rv {} 1 {north}\rv {east} 1 {}\rv 0 99 0\rvn -nan(ind) 0 0\rf 1//1 2//1 3//1",
+            east + 0.2,
+            north + 0.2
+        )
+    };
+    let [near, far] = [step(0.0, 0.0), step(5e5, 5e6)].map(|text| Folder::new().load("m.obj", text));
+    assert_eq!(near.info().bounds.max, [0.2, 1.0, 0.2]);
+    let covered = |scene, at: &str| {
+        128 * 128
+            - count(
+                &head_on(scene, &format!("camera.position={at} camera.target={}", at.replace(",100,", ",0,"))),
+                WHITE,
+            )
+    };
+    assert!(covered(far, "5e5,100,5e6").abs_diff(covered(near, "0,100,0")) <= 1);
+}
+
+#[test]
+fn ply_strips_and_several_textures() {
+    let folder = Folder::new();
+    let header = &PLY[..PLY.find("element face").unwrap()];
+    let corners = "end_header\n-1 -1 0\n1 -1 0\n1 1 0\n-1 1 0\n";
+    let strips = format!("{header}element tristrips 1\nproperty list int int vertex_indices\n{corners}5 0 1 3 2 -1\n");
+    assert_eq!(folder.load("s.ply", strips).info().triangles, 2);
+
+    folder.write("a.png", png(RED));
+    folder.write("b.png", png(GREEN));
+    let header = header.replace("comment a square", "comment TextureFile a.png\ncomment TextureFile b.png");
+    let face = "element face 2\nproperty list uchar int vertex_indices\nproperty list uchar float texcoord\nproperty int texnumber\n";
+    let picture = head_on(
+        folder.load("t.ply", format!("{header}{face}{corners}3 0 1 2 6 0 0 0 0 0 0 0\n3 0 2 3 6 0 0 0 0 0 0 1\n")),
+        "",
+    );
+    assert_eq!([at(&picture, 0.5, -0.5), at(&picture, -0.5, 0.5)], [RED, GREEN]);
+}

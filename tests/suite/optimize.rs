@@ -61,3 +61,12 @@ fn opaque_objects_are_drawn_from_front_to_back() {
     // One layer of overdraw is a quarter of full red.
     assert_eq!(crate::support::pixels::at(&picture, 0.2, 0.0)[0], 137);
 }
+
+#[test]
+fn a_double_sided_solid_is_still_there_from_inside() {
+    let walls = "v -1 -1 -1\nv 1 -1 -1\nv 1 1 -1\nv -1 1 -1\nv 0 0 3\ns off\nf 4 3 2 1\ns 1\nf 1 2 5\nf 2 3 5\nf 3 4 5\nf 4 1 5\n";
+    let mut studio = Studio::new(crate::support::Folder::new().load("room.obj", walls));
+    let [full, off] = ["full", "off"]
+        .map(|it| studio.draw(&format!("{FLAT} camera.position=0,0,1 camera.target=0,0,0 optimize={it}")));
+    assert!(full == off && full[(64, 64)].0 != [255; 3]);
+}

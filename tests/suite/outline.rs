@@ -94,7 +94,7 @@ fn it_follows_a_cut_out() {
 
 #[test]
 fn an_artists_hull_is_drawn_as_it_is_in_place_of_the_generated_one() {
-    let nodes = json!([{ "mesh": 0 }, { "mesh": 0, "name": "Box_Hull.001", "scale": [1.5, 1.001, 1.1] }]);
+    let nodes = json!([{ "mesh": 0 }, { "mesh": 0, "name": "Box_InkHull.001", "scale": [1.5, 1.001, 1.1] }]);
     let picture = head_on(Model::cube().with_nodes(nodes).scene(), INKED);
     assert_eq!(
         [at(&picture, 0.0, 0.0), at(&picture, 1.4, 0.0), at(&picture, 1.56, 0.0), at(&picture, 0.0, 1.08)],

@@ -77,3 +77,12 @@ fn quantiles_lines_and_drift() {
     assert_eq!((fit_line(&[(1.0, 5.0), (3.0, 9.0)]), fit_line(&[(1.0, 5.0), (1.0, 6.0)])), (Some((3.0, 2.0)), None));
     assert_eq!(drift(&[[1.0; 30], [1.5; 30]].concat()), 0.5);
 }
+
+#[test]
+fn a_coarse_timer_neither_makes_up_a_difference_nor_hides_one() {
+    let ticks = |usual: f64, longer_in_20: usize| {
+        (0..200).map(|at| 0.001024 * (usual + f64::from(at % 20 < longer_in_20))).collect::<Vec<f64>>()
+    };
+    assert_eq!(Verdict::of(unpaired_ratio(&ticks(9.0, 6), &ticks(9.0, 14), 0.01)), Verdict::Inconclusive);
+    assert_eq!(Verdict::of(paired_ratio(&ticks(3.0, 0), &ticks(3.0, 3))), Verdict::Inconclusive);
+}

@@ -56,7 +56,7 @@ fn parse(folder: &Path, name: &str) -> Result<Vec<tobj::Material>> {
     for line in decode_text(&read_beside(folder, name)?).split(['\n', '\r']) {
         let (keyword, rest) = split_statement(line);
         // Only what is drawn goes to the parser, so that an oddity elsewhere cannot cost the whole library.
-        let keywords = ["newmtl", "Kd", "Ke", "d", "Tr", "map_Kd", "map_d"];
+        let keywords = ["newmtl", "Kd", "Ke", "d", "Tr", "map_Kd", "map_d", "map_Ke"];
         if let Some(keyword) = keywords.iter().find(|known| known.eq_ignore_ascii_case(keyword) && !rest.is_empty()) {
             let is_grey = keyword.starts_with('K') && !rest.contains(char::is_whitespace);
             clean += &format!("{keyword} {}\n", if is_grey { [rest; 3].join(" ") } else { rest.into() });
@@ -77,7 +77,8 @@ fn material(written: &tobj::Material, texture: Option<TextureRef>) -> Material {
         name: written.name.clone(),
         color: color.unwrap_or(Vec3::ONE).extend(opacity.unwrap_or(1.0)),
         texture,
-        emission: written.emissive.map_or(Vec3::ZERO, linear),
+        // Without the map that it scales, Ke would light the whole surface.
+        emission: written.emissive.filter(|_| !written.unknown_param.contains_key("map_Ke")).map_or(Vec3::ZERO, linear),
         alpha: if opacity.is_some() { Alpha::Blend } else { cut_out },
         double_sided: true,
         ..Material::default()

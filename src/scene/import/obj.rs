@@ -29,6 +29,7 @@ pub fn read(path: &Path) -> Result<Scene> {
     let used = lines.groups.iter().filter_map(|group| group.material.as_deref()).collect();
     let materials = mtl::read_libraries(folder_of(path), &lines.libraries, &used, &mut scene);
     let mut polygons = Polygons::default();
+    polygons.origin = lines.origin.unwrap_or_default();
     for tobj::Model { mesh, name } in models {
         let Some(group) = name.parse().ok().and_then(|index: usize| lines.groups.get(index)) else { continue };
         let vertices = vertices(&mesh)?;

@@ -1,6 +1,8 @@
 //! Hands an OBJ file to the parser in the plain form that it reads right, one line at a time.
 
+use super::polygons::origin_near;
 use crate::files::decode_text;
+use glam::DVec3;
 use std::fmt::Write;
 use std::io::{self, BufRead, Read};
 
@@ -25,6 +27,8 @@ pub struct ObjLines<R> {
     faces_in_group: usize,
     pub groups: Vec<Group>,
     pub libraries: Vec<String>,
+    /// What is subtracted from every position, once the first has been seen.
+    pub origin: Option<DVec3>,
     /// The number of the last line read.
     pub line: usize,
 }
@@ -41,7 +45,7 @@ pub fn split_statement(line: &str) -> (&str, &str) {
 impl<R: BufRead> ObjLines<R> {
     pub fn new(source: R) -> Self {
         let (raw, clean, state, groups, libraries) = Default::default();
-        Self { source, raw, clean, consumed: 0, state, faces_in_group: 0, groups, libraries, line: 0 }
+        Self { source, raw, clean, consumed: 0, state, faces_in_group: 0, groups, libraries, origin: None, line: 0 }
     }
 
     /// Reads one statement, which a backslash may continue. False at the end of the file.
@@ -64,14 +68,10 @@ impl<R: BufRead> ObjLines<R> {
         let (keyword, rest) = split_statement(line);
         let mut words = rest.split_ascii_whitespace();
         match keyword {
-            // A seventh number is alpha, which the parser refuses.
-            "v" => writeln!(
-                self.clean,
-                "v {}",
-                words.nth(6).map_or(rest, |alpha| rest.strip_suffix(alpha).unwrap_or(rest))
-            )?,
-            "vt" => writeln!(self.clean, "vt {rest} 0")?,
-            "vn" => writeln!(self.clean, "vn {rest}")?,
+            "v" => self.vertex(rest)?,
+            // Windows programs print NaN in ways that nothing parses. A normal of zero is mended later.
+            "vt" | "vn" if rest.contains('(') || line.contains(".#") => writeln!(self.clean, "{keyword} 0 0 0")?,
+            "vt" | "vn" => writeln!(self.clean, "{keyword} {rest} 0")?,
             "f" => self.face(rest)?,
             "p" => words.try_for_each(|point| self.face(point))?,
             "l" => words.collect::<Vec<_>>().windows(2).try_for_each(|ends| self.face(&ends.join(" ")))?,
@@ -81,6 +81,23 @@ impl<R: BufRead> ObjLines<R> {
             _ => {}
         }
         Ok(())
+    }
+
+    fn vertex(&mut self, numbers: &str) -> std::fmt::Result {
+        let position = || {
+            let mut each = numbers.split_ascii_whitespace().map(|word| word.parse().ok());
+            Some(DVec3::new(each.next()??, each.next()??, each.next()??))
+        };
+        let origin = *self.origin.get_or_insert_with(|| origin_near(position().unwrap_or_default()));
+        // A seventh number is alpha, which the parser refuses.
+        let mut words = numbers.split_ascii_whitespace().take(6);
+        self.clean.push('v');
+        if let Some(moved) = (origin != DVec3::ZERO).then(position).flatten().map(|position| position - origin) {
+            write!(self.clean, " {} {} {}", moved.x, moved.y, moved.z)?;
+            words.nth(2);
+        }
+        self.clean.extend(words.flat_map(|word| [" ", word]));
+        writeln!(self.clean)
     }
 
     fn face(&mut self, corners: &str) -> std::fmt::Result {
@@ -102,7 +119,7 @@ impl<R: BufRead> BufRead for ObjLines<R> {
             self.clean.clear();
             self.consumed = 0;
             let raw = std::mem::take(&mut self.raw);
-            self.translate(&decode_text(&raw)).map_err(io::Error::other)?;
+            decode_text(&raw).split('\r').try_for_each(|line| self.translate(line)).map_err(io::Error::other)?;
             self.raw = raw;
         }
         Ok(&self.clean.as_bytes()[self.consumed..])

@@ -1,14 +1,15 @@
 //! Stanford PLY, binary and text.
 
-use super::polygons::{Kind, Polygons, stored_color};
+use super::polygons::{Kind, Polygons, origin_near, stored_color};
 use super::{decode_texture, read_beside};
 use crate::files::{decode_text, folder_of, read_limited};
-use crate::scene::mesh::Attributes;
+use crate::scene::mesh::{Attributes, strip_triangles};
 use crate::scene::{Material, Scene, TextureRef, Vertices, limits};
 use anyhow::{Context, Result, ensure};
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{ElementDef, Property, PropertyAccess, PropertyAccessResult};
+use rayon::prelude::*;
 use std::io::Read;
 use std::path::Path;
 
@@ -18,12 +19,13 @@ const BATCH: usize = 1 << 14;
 /// What is kept of a vertex, a face or an edge.
 #[derive(Default)]
 struct Element {
-    position: Vec3,
+    position: DVec3,
     normal: Vec3,
     color: [f32; 3],
     uv: Vec2,
     corners: Vec<u32>,
     corner_uvs: Vec<f32>,
+    texture: usize,
 }
 
 impl PropertyAccess for Element {
@@ -61,9 +63,9 @@ impl PropertyAccess for Element {
         };
         let value = number as f32;
         match name.trim_start_matches("diffuse_").trim_start_matches("texture_") {
-            "x" => self.position.x = value,
-            "y" => self.position.y = value,
-            "z" => self.position.z = value,
+            "x" => self.position.x = number,
+            "y" => self.position.y = number,
+            "z" => self.position.z = number,
             "nx" => self.normal.x = value,
             "ny" => self.normal.y = value,
             "nz" => self.normal.z = value,
@@ -72,6 +74,7 @@ impl PropertyAccess for Element {
             "blue" => self.color[2] = value / full,
             "s" | "u" => self.uv.x = value,
             "t" | "v" => self.uv.y = 1.0 - value,
+            "texnumber" => self.texture = number as usize,
             "vertex1" | "vertex2" => self.corners.push(number as u32),
             _ => {}
         }
@@ -92,28 +95,30 @@ pub fn read(path: &Path) -> Result<Scene> {
     let bytes = read_limited(path, limits::FILE_BYTES)?;
     let (header_text, body) = split_header(&bytes)?;
     let mut scene = Scene::default();
-    let mut clean = String::new();
+    let (mut clean, mut texture_names) = (String::new(), Vec::new());
     for line in header_text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
         match line[..] {
-            ["comment", "TextureFile", ref name @ ..] if scene.materials.is_empty() => {
-                let name = name.join(" ");
-                scene.add_material(Material {
-                    texture: Some(TextureRef::to(0)),
-                    double_sided: true,
-                    ..Material::default()
-                });
-                scene.attach_textures(vec![decode_texture(&name, read_beside(folder_of(path), &name), true)]);
-            }
+            ["comment", "TextureFile", ref name @ ..] => texture_names.push(name.join(" ")),
             [] | ["comment" | "obj_info", ..] => {}
             _ => clean += &(line.join(" ") + "\n"),
         }
     }
+    for index in 0..texture_names.len() {
+        scene.add_material(Material {
+            texture: Some(TextureRef::to(index)),
+            double_sided: true,
+            ..Material::default()
+        });
+    }
+    scene.attach_textures(
+        texture_names.par_iter().map(|name| decode_texture(name, read_beside(folder_of(path), name), true)).collect(),
+    );
     let parser = Parser::<Element>::new();
     let mut reader = Reader::new(clean.as_bytes().chain(body));
     let header = parser.read_header(&mut reader)?;
 
     let mut polygons = Polygons::default();
-    let mut kind = Kind { material: (!scene.textures.is_empty()).then_some(0), ..Kind::default() };
+    let mut kind = Kind::default();
     let (mut vertex_count, mut has_faces) = (0, false);
     for element in header.elements.values() {
         let (name, count, has) = (element.name.as_str(), element.count, attributes(element));
@@ -124,11 +129,22 @@ pub fn read(path: &Path) -> Result<Scene> {
             let batch = parser.read_payload_for_element(&mut reader, &part, &header);
             let batch = batch.with_context(|| format!("its {name} list is damaged or cut short"))?;
             if name == "vertex" {
-                polygons.vertices.append(vertices(&batch, has));
+                if start == 0 {
+                    polygons.origin = origin_near(batch[0].position);
+                }
+                polygons.vertices.append(vertices(&batch, has, polygons.origin));
                 (kind.has, vertex_count) = (has, polygons.vertices.len());
             } else if matches!(name, "face" | "edge") {
                 has_faces = true;
-                batch.iter().try_for_each(|face| add_face(&mut polygons, kind, face, has, vertex_count))?;
+                for face in &batch {
+                    let material = Some(face.texture)
+                        .filter(|&index| index < scene.materials.len() && scene.materials[index].texture.is_some());
+                    add_face(&mut polygons, Kind { material, ..kind }, face, has, vertex_count)?;
+                }
+            } else if name == "tristrips" {
+                has_faces = true;
+                let strips = batch.iter().flat_map(|strips| strips.corners.split(|&corner| corner == u32::MAX));
+                strips.flat_map(strip_triangles).try_for_each(|triangle| polygons.add(kind, &triangle))?;
             }
         }
     }
@@ -150,10 +166,10 @@ fn split_header(bytes: &[u8]) -> Result<(String, &[u8])> {
     anyhow::bail!("it is not a PLY file, or is cut short: there is no 'end_header'")
 }
 
-fn vertices(batch: &[Element], has: Attributes) -> Vertices {
+fn vertices(batch: &[Element], has: Attributes, origin: DVec3) -> Vertices {
     let those = |present: bool| batch.iter().filter(move |_| present);
     Vertices {
-        positions: batch.iter().map(|vertex| vertex.position).collect(),
+        positions: batch.iter().map(|vertex| (vertex.position - origin).as_vec3()).collect(),
         normals: those(has.normals).map(|vertex| vertex.normal).collect(),
         colors: those(has.colors).map(|vertex| stored_color(vertex.color)).collect(),
         uvs: [those(has.uvs[0]).map(|vertex| vertex.uv).collect(), Vec::new()],

@@ -5,7 +5,7 @@ use crate::scene::mesh::{Attributes, Span, pack_color};
 use crate::scene::weld::{CREASE_DEGREES, add_creased_normals};
 use crate::scene::{Material, Mesh, Scene, Topology, Vertices, limits};
 use anyhow::{Result, bail};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, DVec3, Vec3};
 use std::collections::BTreeMap;
 
 /// What sets one part of the mesh apart from the next.
@@ -20,6 +20,8 @@ pub struct Kind {
 #[derive(Default)]
 pub struct Polygons {
     pub vertices: Vertices,
+    /// What was subtracted from every position.
+    pub origin: DVec3,
     lists: BTreeMap<(Kind, Topology), Vec<u32>>,
     corners: u64,
 }
@@ -27,6 +29,11 @@ pub struct Polygons {
 /// A vertex colour from stored sRGB values, 0 to 1.
 pub fn stored_color(rgb: [f32; 3]) -> [u16; 4] {
     pack_color(Vec3::from(rgb.map(linear_from_srgb)).extend(1.0))
+}
+
+/// What to subtract from a file's positions, given its first. A survey's are so large that 32 bits would lose their detail.
+pub fn origin_near(first: DVec3) -> DVec3 {
+    if first.is_finite() && first.abs().max_element() > 65536.0 { first.as_vec3().as_dvec3() } else { DVec3::ZERO }
 }
 
 impl Polygons {
@@ -81,7 +88,7 @@ impl Polygons {
             }));
         }
         if !materials.is_empty() {
-            scene.place(mesh, &materials, Affine3A::IDENTITY);
+            scene.place(mesh.without_unused_vertices(), &materials, Affine3A::from_translation(self.origin.as_vec3()));
         }
         Ok(scene)
     }

@@ -21,6 +21,7 @@ pub struct Materials {
     known: HashMap<(Option<usize>, bool), usize>,
     /// Each image in use, and whether as colour.
     images: Vec<(Index<json::Image>, bool)>,
+    pub notes: Vec<String>,
 }
 
 impl Materials {
@@ -88,12 +89,20 @@ impl Materials {
         let plain = Some(texture.source).filter(|source| source.value() != u32::MAX as usize);
         let Some(image) = extended.or(plain) else { return Ok(None) };
         document.get(image)?;
+        let moved = &reference["extensions"]["KHR_texture_transform"];
+        let uv_set = moved["texCoord"].as_u64().or(reference["texCoord"].as_u64()).unwrap_or(0) as usize;
+        if uv_set > 1 {
+            self.notes.push(format!(
+                "drawn without texture {}: it needs UV set {uv_set}, and only 0 and 1 are read",
+                index.value()
+            ));
+            return Ok(None);
+        }
         let place = self.images.iter().position(|&known| known == (image, is_color)).unwrap_or_else(|| {
             self.images.push((image, is_color));
             self.images.len() - 1
         });
 
-        let moved = &reference["extensions"]["KHR_texture_transform"];
         let transform = Affine2::from_scale_angle_translation(
             as_numbers(&moved["scale"]).map_or(Vec2::ONE, Vec2::from),
             -moved["rotation"].as_f64().unwrap_or(0.0) as f32,
@@ -105,7 +114,7 @@ impl Materials {
                 .sampler
                 .and_then(|index| document.root.get(index))
                 .map_or_else(Sampling::default, sampling),
-            uv_set: moved["texCoord"].as_u64().or(reference["texCoord"].as_u64()).unwrap_or(0).min(1) as usize,
+            uv_set,
             transform: if transform.is_finite() { transform } else { Affine2::IDENTITY },
         }))
     }

@@ -3,7 +3,7 @@
 use super::accessor::valid;
 use super::compression::Draco;
 use super::document::{Document, extension};
-use crate::scene::mesh::{Influence, Span, pack_color};
+use crate::scene::mesh::{Influence, Span, pack_color, strip_triangles};
 use crate::scene::{Mesh, Topology, Vertices};
 use anyhow::{Context, Result, ensure};
 use bytemuck::cast_vec;
@@ -45,7 +45,7 @@ pub fn read(document: &Document, index: Index<json::Mesh>) -> Result<Mesh> {
         let added = add_primitive(document, primitive, &mut spans, &mut mesh);
         added.with_context(|| format!("mesh {}", source.name.clone().unwrap_or_else(|| index.value().to_string())))?;
     }
-    Ok(mesh)
+    Ok(mesh.without_unused_vertices())
 }
 
 fn add_primitive(
@@ -83,11 +83,7 @@ fn as_list(mode: Mode, mut indices: Vec<u32>) -> (Topology, Vec<u32>) {
             (topology, indices)
         }
         Mode::LineStrip | Mode::LineLoop => (Topology::Lines, indices.windows(2).flatten().copied().collect()),
-        Mode::TriangleStrip => {
-            // Every other triangle of a strip runs backward.
-            let triangle = |(at, three): (usize, &[u32])| [three[0], three[1 + at % 2], three[2 - at % 2]];
-            (Topology::Triangles, indices.windows(3).enumerate().flat_map(triangle).collect())
-        }
+        Mode::TriangleStrip => (Topology::Triangles, strip_triangles(&indices).flatten().collect()),
         Mode::TriangleFan => {
             (Topology::Triangles, indices[1..].windows(2).flat_map(|two| [two[0], two[1], indices[0]]).collect())
         }

@@ -29,6 +29,7 @@ pub fn read(path: &Path, chosen: Option<&str>) -> Result<Scene> {
         || materials.decode_textures(&document),
     );
     scene.meshes = meshes?;
+    scene.notes.extend(materials.notes);
     scene.attach_textures(textures);
     animation::check_skins(&mut scene)?;
     Ok(scene)
