@@ -80,7 +80,7 @@ pub fn run(args: &Args) -> Result<()> {
         bar.finish_and_clear();
         report.command = std::env::args_os().map(|word| word.to_string_lossy().into()).collect();
         args.outputs.write(&report, picture)?;
-        show(&report, args.suite)
+        show(&report, !args.vs.is_empty() || report.runs.len() == 2, !args.suite)
     };
     if args.suite {
         let gpu = args.device.open()?;
@@ -191,7 +191,8 @@ impl Outputs {
     }
 }
 
-fn show(report: &Report, is_suite: bool) -> Result<()> {
+/// The overview of a long sweep already has each main pass against the baseline; the files have the rest.
+fn show(report: &Report, with_comparisons: bool, with_fits: bool) -> Result<()> {
     if report.runs.len() > 2 {
         print_table(&report.overview())?;
     } else {
@@ -200,8 +201,10 @@ fn show(report: &Report, is_suite: bool) -> Result<()> {
             print_table(&run.table())?;
         }
     }
-    if !is_suite {
+    if with_comparisons {
         print_table(&comparison_table(report, report, &report.comparisons))?;
+    }
+    if with_fits {
         print_table(&report.fit_table())?;
     }
     report.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
