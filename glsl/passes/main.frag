@@ -50,7 +50,7 @@ vec3 color_near(Surface surface, vec2 offset) {
     return tint().rgb * base_texel(v_uv + mat2(dFdx(v_uv), dFdy(v_uv)) * (offset * SCALE)).rgb;
 }
 
-// For styles: a bilinear tap of the table that the header asks for.
+// For styles: a tap of the table that the header asks for.
 vec4 table_at(vec2 uv) {
     return textureLod(table_texture, uv, 0.0);
 }

@@ -44,8 +44,10 @@ const int PLATE_ALL = 0;
 vec4 separate(Surface surface, Params params) {
     vec3 target = to_print_space(diffuse_color(lifted(surface, params.lift), params.ambient), params.exact_in);
     if (params.inks == INKS_PRESS) {
-        vec4 taps = table_taps(target);
-        return mix(table_at(taps.xy), table_at(taps.zy), taps.w);
+        TableTaps taps = table_taps(target);
+        vec4 tones = table_at(taps.first) * taps.weights.x + table_at(taps.second) * taps.weights.y
+                   + table_at(taps.third) * taps.weights.z + table_at(taps.fourth) * taps.weights.w;
+        return clamp(tones, 0.0, 1.0);
     }
     return separate_ideal(target, params.black);
 }

@@ -100,7 +100,7 @@ pub struct Table {
 
 impl Table {
     pub const SAMPLING: Sampling =
-        Sampling { wrap: [Wrap::Clamp; 2], magnify_nearest: false, minify_nearest: false, mipmaps: Mipmaps::Unused };
+        Sampling { wrap: [Wrap::Clamp; 2], magnify_nearest: true, minify_nearest: true, mipmaps: Mipmaps::Unused };
 
     pub fn new(gpu: &Gpu, layout: &Layout, uploader: &mut Uploader, values: RgbaImage) -> Result<Self> {
         let image = upload(gpu, uploader, "a style's table", &[values], false)?;

@@ -51,9 +51,8 @@ def export_and_draw(inkpass: Path, player: Path, output: Path, case: str, flags:
 
 
 def draw_in_browser(folders: list[Path]) -> None:
-    """On Mesa, as inkpass is, and again on a second driver. Drivers filter a table too differently to be compared."""
-    portable = [folder for folder in folders if not (folder / "table.png").exists()]
-    copies = [shutil.copytree(folder, folder.with_name("swiftshader")) for folder in portable]
+    """On Mesa, as inkpass is, and again on a second driver."""
+    copies = [shutil.copytree(folder, folder.with_name("swiftshader")) for folder in folders]
     webgl_host.draw(folders, webgl_host.MESA)
     webgl_host.draw(copies, webgl_host.SWIFTSHADER)
 

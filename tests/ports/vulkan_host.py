@@ -38,7 +38,7 @@ def play_example(player: Path, folder: Path) -> None:
     (folder / "indices.bin").write_bytes(struct.pack("3I", 0, 1, 2))
 
     unorm = {"format": "R8G8B8A8_UNORM"}
-    sampler = {"filter": "LINEAR", "address_mode": "CLAMP_TO_EDGE", "compare": None}
+    sampler = {"filter": "NEAREST", "address_mode": "CLAMP_TO_EDGE", "compare": None}
     textures = {path.stem: path.name for path in (folder / "input.png", folder / "table.png") if path.exists()}
     images = {name: {**unorm, "file": file, "sampler": sampler} for name, file in textures.items()}
     buffers = {path.stem: path.name for path in folder.glob("*.bin")}

@@ -45,7 +45,7 @@ def draw(folder: Path) -> None:
         uniforms = device.create_buffer_with_data(data=(folder / "uniforms.bin").read_bytes(), usage="UNIFORM")
         groups[0].append({"buffer": uniforms})
     if (folder / "table.png").exists():
-        groups.append([texture(folder / "table.png"), device.create_sampler(mag_filter="linear", min_filter="linear")])
+        groups.append([texture(folder / "table.png"), device.create_sampler()])
 
     width, height = rgba(folder / "input.png").size
     target = device.create_texture(size=(width, height, 1), format=FORMAT, usage="RENDER_ATTACHMENT|COPY_SRC")
