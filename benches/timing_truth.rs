@@ -8,7 +8,7 @@ use inkpass::measure::statistics::{median, paired_ratio};
 use inkpass::{BuiltIn, Gpu, GpuOptions, Look, Probe, Recipe, Renderer, Scene};
 
 const PASSES: [&str; 4] = ["shadow", "main", "outline", "resolve"];
-const ROUNDS: usize = 40;
+const ROUNDS: usize = 100;
 
 /// Milliseconds, for each variant and pass.
 fn interleave(renderer: &mut Renderer, variants: [(&Look, Probe); 2]) -> Result<[[Vec<f64>; 4]; 2]> {
@@ -33,14 +33,14 @@ fn main() -> Result<()> {
     let gpu = Gpu::open(&GpuOptions::default())?;
     let mut renderer = Renderer::new(&gpu, model.map_or_else(|| Ok(Scene::built_in(BuiltIn::Demo)), Scene::load)?)?;
     // With nothing culled or simplified, a setting of one pass cannot change the geometry of another.
-    let recipe = Recipe::new().set("style", "cel").set("optimize", "off");
+    let recipe = Recipe::new().set("style", "cel").set("size", "1280x720").set("optimize", "off");
     let base = renderer.look(&recipe.resolve()?)?;
     println!("{}\n\n| | {} |\n|---|--:|--:|--:|--:|", gpu.info(), PASSES.join(" | "));
 
     let [stamped, fenced] = interleave(&mut renderer, [(&base, Probe::Passes), (&base, Probe::Fences)])?;
     row("By timestamps, ms", |pass| median(&stamped[pass]));
     row("Alone, by its fence, ms", |pass| median(&fenced[pass]));
-    for (key, value) in [("shadow.size", "4096"), ("style", "cmyk"), ("outline.width", "40")] {
+    for (key, value) in [("shadow.size", "4096"), ("style", "riso"), ("outline.width", "40")] {
         let heavier = renderer.look(&recipe.clone().set(key, value).resolve()?)?;
         let [before, after] = interleave(&mut renderer, [(&base, Probe::Passes), (&heavier, Probe::Passes)])?;
         row(&format!("Ratio with `{key}={value}`"), |pass| paired_ratio(&before[pass], &after[pass]).value);

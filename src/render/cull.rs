@@ -1,23 +1,23 @@
 //! From a posed scene and a camera to what each pass must draw.
 
+use super::ground::Ground;
 use super::interface::{FrameUniforms, InstanceData};
-use super::look::Look;
-use super::placed::{Placed, Posed, instance_data};
+use super::look::{Built, Look};
+use super::placed::{Placed, Posed};
 use super::queue::{Key, Queue, Sides};
-use super::shadow::Fit;
 use super::shot::Aim;
 use super::sight::{Frustum, Observer};
 use super::state::Phase;
+use super::survey::{Sighting, Survey};
 use crate::gpu::Indirect;
-use crate::scene::{Aabb, Form, level_axes};
+use crate::scene::{Aabb, Cluster, Form};
 use ash::vk::CullModeFlags as Cull;
-use glam::{Affine3A, UVec2, Vec3, Vec3A, Vec4};
+use glam::{UVec2, Vec4};
 
 /// The furthest that a level of detail may stray, in pixels or shadow texels.
 const TOLERANCE: f32 = 0.5;
-/// The ground ends this many times the subject's height away, however low the light.
-const LONGEST_SHADOW: f32 = 6.0;
-
+/// A small object is mostly edge, so the same shift changes more of it. It may stray by only this share of its radius.
+const TOLERANCE_OF_RADIUS: f32 = 0.004;
 /// Back faces that must be drawn are mostly hidden. Drawn last, they fail the depth test before they are shaded.
 const LAST: f32 = f32::MAX;
 
@@ -28,10 +28,7 @@ pub struct DrawList {
     pub ground: InstanceData,
     pub shadow_area: [u32; 2],
     pub queue: Queue,
-    /// For each object, its depth if the camera sees it, and its box in light space.
-    seen: Vec<(Option<f32>, Aabb)>,
-    /// How far a caster may stray before its shadow shows it.
-    shadow_tolerance: f32,
+    sightings: Vec<Sighting>,
 }
 
 impl DrawList {
@@ -41,19 +38,23 @@ impl DrawList {
         let frustum = Frustum::new(camera, canvas.size, built.outline_reach);
         self.queue.reset(built.states.len());
 
-        let ground = self.add_ground(look, light);
-        let fit = self.survey(look, posed, &frustum, light, ground);
-        for (index, object) in posed.objects.iter().enumerate() {
-            self.add_object(look, posed, index, object, &frustum, &fit);
+        let ground = Ground::new(look, light).map_or_else(Aabb::default, |Ground { bounds, instance, state, draw }| {
+            self.ground = instance;
+            self.queue.push(Key { state, mirrored: false, sides: Sides::AsPlanned }, Phase::Ground, draw, 0.0);
+            bounds
+        });
+        let survey = Survey::new(look, &posed.objects, &frustum, light, ground, &mut self.sightings);
+        let culler = Culler { built, posed, frustum: &frustum, survey: &survey };
+        for (index, sighting) in self.sightings.iter().enumerate() {
+            culler.queue_object(index, sighting, &mut self.queue);
         }
         self.queue.arrange(&built.states);
 
-        let [width, height] = canvas.size.map(|side| side as f32);
-        let everything = posed.bounds.union(look.stage.bounds).union(ground);
-        self.shadow_area = fit.area;
+        let ([width, height], fit) = (canvas.size.map(|side| side as f32), survey.fit);
         let (used, side) = (UVec2::from(fit.area).as_vec2(), canvas.shadow_size.max(1) as f32);
+        self.shadow_area = fit.area;
         self.uniforms = FrameUniforms {
-            to_clip: camera.to_clip(width / height, &everything),
+            to_clip: camera.to_clip(width / height, &posed.bounds.union(look.stage.bounds).union(ground)),
             to_shadow: fit.to_clip(camera.eye),
             eye: camera.eye.extend(camera.is_perspective().into()),
             ahead: camera.ahead().extend(frustum.pixel_size),
@@ -62,134 +63,117 @@ impl DrawList {
             shadow_area: (used / side, (used - 1.0) / side).into(),
         };
     }
+}
 
-    /// Lays the ground under the subject, only as far as its shadow can reach, and returns its box.
-    fn add_ground(&mut self, look: &Look, light: Vec3) -> Aabb {
-        let (model, subject) = (&look.built.model, look.stage.bounds);
-        let object = model.objects.last().expect("the ground is always listed");
-        let Some(&state) = look.built.states_of[object.surface as usize].first().filter(|_| light.y > 0.0) else {
-            return Aabb::default();
-        };
-        let cast =
-            Vec3A::from((-light.with_y(0.0) / light.y).clamp_length_max(LONGEST_SHADOW)) * 2.0 * subject.half_size().y;
-        let margin = Vec3A::new(0.05, 0.0, 0.05) * subject.radius();
-        let area = Aabb {
-            min: subject.min + cast.min(Vec3A::ZERO) - margin,
-            max: (subject.max + cast.max(Vec3A::ZERO) + margin).with_y(subject.min.y),
-        };
-        let size = 2.0 * area.half_size();
-        self.ground = instance_data(
-            Affine3A::from_cols(Vec3A::X * size.x, Vec3A::NEG_Z * size.z, Vec3A::Y * subject.radius(), area.centre()),
-            Vec4::ONE,
-            subject,
-        );
+struct Culler<'a> {
+    built: &'a Built,
+    posed: &'a Posed,
+    frustum: &'a Frustum,
+    survey: &'a Survey,
+}
 
-        let first_index = model.geometry.first_index[object.mesh as usize];
-        let vertex_offset = model.geometry.first_vertex[object.instance as usize] as i32;
-        let square = Indirect { index_count: 6, instance_count: 1, first_index, vertex_offset, first_instance: 0 };
-        self.queue.push(Key { state, mirrored: false, sides: Sides::AsPlanned }, Phase::Ground, square, 0.0);
-        area
-    }
+/// An object at its chosen level of detail.
+struct Detail<'a> {
+    draw: Indirect,
+    clusters: &'a [Cluster],
+    /// Where its mesh's indices start in the shared buffer.
+    mesh_start: u32,
+}
 
-    /// Finds what the camera sees, and fits the shadow map to it.
-    fn survey(&mut self, look: &Look, posed: &Posed, frustum: &Frustum, light: Vec3, ground: Aabb) -> Fit {
-        let to_light = Affine3A::from_mat3(level_axes(-light).transpose());
-        // A backdrop would stretch the map over nothing.
-        let largest_caster = look.stage.largest_subject_radius().powi(2);
-        let (mut casters, mut receivers, mut visible) = (Aabb::default(), Aabb::default(), ground);
-        if !ground.is_empty() {
-            receivers = ground.transformed(&to_light);
-        }
-        self.seen.clear();
-        self.seen.extend(posed.objects.iter().map(|Placed { bounds, .. }| {
-            if bounds.is_empty() {
-                return (None, Aabb::default());
-            }
-            let (lit, is_seen) = (bounds.transformed(&to_light), frustum.touches(bounds));
-            if is_seen {
-                (receivers, visible) = (receivers.union(lit), visible.union(*bounds));
-            }
-            let cast = if bounds.half_size().length_squared() <= largest_caster { lit } else { Aabb::default() };
-            casters = casters.union(cast);
-            ((is_seen || !look.built.culls).then(|| frustum.depth(bounds.centre())), cast)
-        }));
-        if !visible.is_empty() {
-            let in_view =
-                Aabb::around(frustum.corners_around(&visible).map(|corner| to_light.transform_point3(corner)));
-            receivers = receivers.intersection(in_view);
-        }
+/// What to do about the back faces of a double-sided surface.
+#[derive(Clone, Copy, PartialEq)]
+enum Backs {
+    AsPlanned,
+    /// A solid seen from outside hides its own.
+    Skipped,
+    /// It is sent twice, a side at a time.
+    SentLast,
+    /// Its triangles are too small to repay that, so the clusters that face away go last instead.
+    ClustersLast,
+}
 
-        let nearest_pixel = if visible.is_empty() { 0.0 } else { frustum.pixel_size_at(&visible) };
-        let finest = if look.built.culls { look.built.canvas.shadow_finest * nearest_pixel } else { 0.0 };
-        let fit = Fit::new(to_light, casters, receivers, look.built.canvas.shadow_size, finest);
-        self.shadow_tolerance = TOLERANCE * fit.texel.max(nearest_pixel);
-        fit
-    }
+impl Culler<'_> {
+    fn queue_object(&self, index: usize, sighting: &Sighting, queue: &mut Queue) {
+        let (built, object) = (self.built, &self.posed.objects[index]);
+        let reaching = if built.culls { sighting.caster.intersection(self.survey.fit.region) } else { sighting.caster };
+        let casts = built.canvas.shadow_size > 0 && !reaching.is_empty();
+        let detail = self.detail(index, sighting.depth.is_some(), casts);
 
-    fn add_object(&mut self, look: &Look, posed: &Posed, index: usize, object: &Placed, frustum: &Frustum, fit: &Fit) {
-        let (built, (depth, lit)) = (&*look.built, self.seen[index]);
-        let casts =
-            built.canvas.shadow_size > 0 && !if built.culls { lit.intersection(fit.region) } else { lit }.is_empty();
-        let detail = (built.culls && object.has_choices).then(|| {
-            // One level serves all passes: a caster that differed from its own surface would shadow it.
-            let on_screen = depth.map_or(f32::INFINITY, |_| {
-                allowed_error(object.bounds.radius(), frustum.pixel_size_at(&object.bounds))
-            });
-            let tolerance = on_screen.min(if casts { self.shadow_tolerance } else { f32::INFINITY }) / object.stretch;
-            let source = &built.model.objects[index];
-            let levels = &built.model.part(source).levels;
-            let level = levels.iter().rfind(|level| level.error <= tolerance).unwrap_or(&levels[0]);
-            (level, object.whole.first_index - levels[0].indices.start, &posed.placements[source.instance as usize])
-        });
         for &state in &built.states_of[object.surface as usize] {
-            let plan = &built.states[state as usize].plan;
-            let Some(depth) = (if plan.phase == Phase::Shadow { casts.then_some(0.0) } else { depth }) else {
+            let (phase, cull) = (built.states[state as usize].plan.phase, built.states[state as usize].plan.cull);
+            let Some(depth) = (if phase == Phase::Shadow { casts.then_some(0.0) } else { sighting.depth }) else {
                 continue;
             };
             let mut push = |sides: Sides, draw: Indirect, depth: f32| {
-                self.queue.push(Key { state, mirrored: object.mirrored, sides }, plan.phase, draw, depth)
+                queue.push(Key { state, mirrored: object.mirrored, sides }, phase, draw, depth)
             };
-            let is_two_sided = built.culls && plan.phase == Phase::Opaque && plan.cull == Cull::NONE;
-            // A solid seen from outside hides its own back faces.
-            let hides_backs = is_two_sided
-                && object.form == Form::Solid
-                && frustum.is_outside(&posed.instance_bounds[built.model.objects[index].instance as usize]);
-            let (sides, cull) = if hides_backs { (Sides::Fronts, Cull::BACK) } else { (Sides::AsPlanned, plan.cull) };
-            let has_backs = is_two_sided && !hides_backs && object.form != Form::Flat;
+            let is_two_sided = built.culls && phase == Phase::Opaque && cull == Cull::NONE;
+            let backs = if is_two_sided { self.backs(index, &detail) } else { Backs::AsPlanned };
+            let (sides, cull) =
+                if backs == Backs::Skipped { (Sides::Fronts, Cull::BACK) } else { (Sides::AsPlanned, cull) };
 
-            let draw = detail.map_or(object.whole, |(level, mesh_start, _)| object.piece(mesh_start, &level.indices));
-            let clustered = detail.filter(|(level, ..)| !level.clusters.is_empty());
-
-            // Sending it twice, a side at a time, pays unless its triangles are tiny. Clusters sort roughly at no such cost.
-            let least_area = if clustered.is_some() { 16.0 } else { 0.5 };
-            if has_backs
-                && least_area * (draw.index_count / 3) as f32
-                    <= (object.bounds.radius() / frustum.pixel_size_at(&object.bounds)).powi(2)
-            {
-                push(Sides::Fronts, draw, depth);
-                push(Sides::Backs, draw, LAST);
-                continue;
-            }
-            let Some((level, mesh_start, placement)) = clustered else {
-                push(sides, draw, depth);
-                continue;
-            };
-            let observer = match plan.phase {
-                Phase::Shadow => Observer::light(fit, placement),
-                _ => Observer::camera(frustum, placement, object),
-            };
-            for cluster in level.clusters.iter().filter(|cluster| observer.needs(cluster, cull)) {
-                push(
-                    sides,
-                    object.piece(mesh_start, &cluster.indices),
-                    if has_backs && observer.is_behind(cluster) { LAST } else { depth },
-                );
+            if backs == Backs::SentLast {
+                push(Sides::Fronts, detail.draw, depth);
+                push(Sides::Backs, detail.draw, LAST);
+            } else if detail.clusters.is_empty() {
+                push(sides, detail.draw, depth);
+            } else {
+                let observer = self.observer(index, phase);
+                for cluster in detail.clusters.iter().filter(|cluster| observer.needs(cluster, cull)) {
+                    let goes_last = backs == Backs::ClustersLast && observer.is_behind(cluster);
+                    push(
+                        sides,
+                        object.piece(detail.mesh_start, &cluster.indices),
+                        if goes_last { LAST } else { depth },
+                    );
+                }
             }
         }
     }
-}
 
-/// How far an object may stray on screen. A small one is mostly edge, so the same shift changes more of it.
-fn allowed_error(radius: f32, pixel_size: f32) -> f32 {
-    (0.004 * radius).max(0.1 * TOLERANCE * pixel_size).min(TOLERANCE * pixel_size)
+    /// One level serves all passes: a caster that differed from its own surface would shadow it.
+    fn detail(&self, index: usize, is_seen: bool, casts: bool) -> Detail<'_> {
+        let (model, object @ Placed { bounds, .. }) = (&self.built.model, &self.posed.objects[index]);
+        if !self.built.culls || !object.has_choices {
+            return Detail { draw: object.whole, clusters: &[], mesh_start: 0 };
+        }
+        let mut tolerance = f32::INFINITY;
+        if is_seen {
+            let most = TOLERANCE * self.frustum.pixel_size_at(bounds);
+            tolerance = (TOLERANCE_OF_RADIUS * bounds.radius()).max(0.1 * most).min(most);
+        }
+        if casts {
+            tolerance = tolerance.min(TOLERANCE * self.survey.fit.texel.max(self.survey.nearest_pixel));
+        }
+        let levels = &model.part(&model.objects[index]).levels;
+        let level = levels.iter().rfind(|level| level.error <= tolerance / object.stretch).unwrap_or(&levels[0]);
+        let mesh_start = object.whole.first_index - levels[0].indices.start;
+        Detail { draw: object.piece(mesh_start, &level.indices), clusters: &level.clusters, mesh_start }
+    }
+
+    fn backs(&self, index: usize, detail: &Detail<'_>) -> Backs {
+        let Placed { form, bounds, .. } = &self.posed.objects[index];
+        let squared_radius_in_pixels = (bounds.radius() / self.frustum.pixel_size_at(bounds)).powi(2);
+        let least_per_triangle = if detail.clusters.is_empty() { 0.5 } else { 16.0 };
+        match form {
+            Form::Flat => Backs::AsPlanned,
+            Form::Solid if self.frustum.is_outside(&self.posed.instance_bounds[self.instance(index)]) => Backs::Skipped,
+            _ if least_per_triangle * (detail.draw.index_count / 3) as f32 <= squared_radius_in_pixels => {
+                Backs::SentLast
+            }
+            _ => Backs::ClustersLast,
+        }
+    }
+
+    fn observer(&self, index: usize, phase: Phase) -> Observer<'_> {
+        let placement = &self.posed.placements[self.instance(index)];
+        match phase {
+            Phase::Shadow => Observer::light(&self.survey.fit, placement),
+            _ => Observer::camera(self.frustum, placement, &self.posed.objects[index]),
+        }
+    }
+
+    fn instance(&self, object: usize) -> usize {
+        self.built.model.objects[object].instance as usize
+    }
 }

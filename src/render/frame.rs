@@ -2,7 +2,7 @@
 
 use super::cull::DrawList;
 use super::flight::{Flight, Submitted};
-use super::look::Look;
+use super::look::{Built, Look};
 use super::model::Model;
 use super::placed::Posed;
 use super::state::Phase;
@@ -124,16 +124,8 @@ impl Renderer {
         };
         self.list.build(look, &posed);
         let (built, targets) = (&*look.built, &look.built.targets);
-        let draws_in = |phases: RangeInclusive<Phase>| {
-            self.list.queue.batches.iter().any(|batch| phases.contains(&built.states[batch.state].plan.phase))
-        };
-        let is_any_pass_idle = !draws_in(Phase::Opaque..=Phase::Blended)
-            || (built.canvas.shadow_size > 0 && !draws_in(Phase::Shadow..=Phase::Shadow));
-        // Lavapipe 22 crashes when it counts a pass that only clears.
-        let probe = if probe == Probe::Counters && is_any_pass_idle { Probe::FreeRunning } else { probe };
+        let probe = survivable(probe, built, &self.list);
         let (mut passes, recording, upload) = flight.begin(built, &self.list, &updates, probe)?;
-        let has_outline = built.settings.base.values.number("outline.width") != Some(0.0) && targets.depth.is_some()
-            || built.states.iter().any(|state| state.plan.phase >= Phase::Hull);
 
         if let Some(upload) = upload {
             passes.transfer(c"upload", |commands| commands.update_vertices(upload.staging, upload.copies))?;
@@ -141,8 +133,8 @@ impl Renderer {
         if built.canvas.shadow_size > 0 {
             shadow::record(&mut passes, &recording)?;
         }
-        main_pass::record(&mut passes, &recording, has_outline)?;
-        if has_outline {
+        main_pass::record(&mut passes, &recording)?;
+        if built.has_outline {
             outline::record(&mut passes, &recording)?;
         }
         if let Some(multisampled) = &targets.multisampled {
@@ -151,9 +143,9 @@ impl Renderer {
 
         let report = |(name, fence_time)| {
             let (draws, triangles) = match name {
-                "shadow" => recording.count(Phase::Shadow..=Phase::Shadow),
-                "main" => recording.count(Phase::Opaque..=Phase::Blended),
-                "outline" => recording.count(Phase::Hull..=Phase::SheetHull),
+                "shadow" => recording.count(shadow::PHASES),
+                "main" => recording.count(main_pass::PHASES),
+                "outline" => recording.count(outline::PHASES),
                 _ => (0, 0),
             };
             PassReport { name, fence_time, draws, triangles, ..PassReport::default() }
@@ -163,4 +155,13 @@ impl Renderer {
         self.posed = Some(posed);
         Ok(earlier)
     }
+}
+
+/// Lavapipe 22 crashes when it counts a pass that only clears, so such a frame goes without counters.
+fn survivable(probe: Probe, built: &Built, list: &DrawList) -> Probe {
+    let draws = |phases: RangeInclusive<Phase>| {
+        list.queue.batches.iter().any(|batch| phases.contains(&built.states[batch.state].plan.phase))
+    };
+    let can_count = || draws(main_pass::PHASES) && (built.canvas.shadow_size == 0 || draws(shadow::PHASES));
+    if probe == Probe::Counters && !can_count() { Probe::FreeRunning } else { probe }
 }

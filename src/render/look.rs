@@ -31,6 +31,8 @@ pub struct Built {
     pub canvas: Canvas,
     pub targets: Targets,
     pub(super) culls: bool,
+    /// Whether the outline pass runs, which it does when asked for, even with nothing to outline.
+    pub(super) has_outline: bool,
     /// In the order of their phases.
     pub(super) states: Vec<State>,
     /// For each surface, the states that it is drawn with.
@@ -129,6 +131,8 @@ impl Model {
             settings: settings.clone(),
             notes: self.unknown_materials(settings),
             culls: values.text("optimize") != Some("off"),
+            has_outline: (scene.picture.is_none() && values.number("outline.width") != Some(0.0))
+                || plans.iter().any(|plan| outline::PHASES.contains(&plan.phase)),
             outline_reach: plans.iter().map(outline::reach).fold(0.0, f32::max) * canvas.scale,
             shadow_view: (canvas.show == Show::Shadow)
                 .then(|| self.pipeline(&main_pass::shadow_view(&canvas)))

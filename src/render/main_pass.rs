@@ -12,8 +12,10 @@ use crate::shader::constants::scalars;
 use anyhow::Result;
 use ash::vk;
 use glam::Vec3;
+use std::ops::RangeInclusive;
 
 pub const STREAMS: &[Stream] = &[INSTANCES, POSITIONS, NORMALS, COLORS, FIRST_UVS, SECOND_UVS];
+pub const PHASES: RangeInclusive<Phase> = Phase::Opaque..=Phase::Blended;
 
 pub fn features(surface: &Surface, styled: &Styled, canvas: &Canvas) -> Features {
     let own = surface.features;
@@ -70,8 +72,7 @@ pub fn shadow_view(canvas: &Canvas) -> PipelineSpec {
     canvas.pipeline("shadow_view.vert", pass_module("shadow_view.frag"), Features::default())
 }
 
-/// `keep_depth` is for the outline pass, which is all that reads depth afterward.
-pub fn record(passes: &mut Passes<'_>, recording: &Recording<'_>, keep_depth: bool) -> Result<()> {
+pub fn record(passes: &mut Passes<'_>, recording: &Recording<'_>) -> Result<()> {
     let (look, targets) = (recording.look, &recording.look.targets);
     let background = if look.canvas.show == Show::Overdraw { Vec3::ZERO } else { look.canvas.paper };
     let scope = Scope {
@@ -83,13 +84,13 @@ pub fn record(passes: &mut Passes<'_>, recording: &Recording<'_>, keep_depth: bo
         depth: targets.depth.as_deref().map(|image| Attachment {
             image,
             load: Load::Clear([0.0; 4]),
-            store: keep_depth,
+            store: look.has_outline,
         }),
         sampled: Some(&targets.shadow_map),
         area: None,
     };
     passes.render(c"main", scope, recording.layout(), |drawing| {
-        recording.draw(drawing, Phase::Opaque..=Phase::Blended, STREAMS);
+        recording.draw(drawing, PHASES, STREAMS);
         if let Some(pipeline) = &look.shadow_view {
             drawing.pipeline(pipeline);
             drawing.faces(vk::CullModeFlags::NONE, false);

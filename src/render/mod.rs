@@ -5,6 +5,7 @@ mod cull;
 mod flight;
 mod frame;
 mod geometry;
+mod ground;
 pub(crate) mod interface;
 mod look;
 mod main_pass;
@@ -20,6 +21,7 @@ mod sight;
 mod state;
 mod stats;
 mod surface;
+mod survey;
 mod targets;
 mod textures;
 

@@ -12,8 +12,10 @@ use crate::settings::Values;
 use anyhow::Result;
 use ash::vk::{self, CullModeFlags as Cull};
 use glam::{Vec4, Vec4Swizzles};
+use std::ops::RangeInclusive;
 
 pub const STREAMS: &[Stream] = &[INSTANCES, POSITIONS, WELDED, COLORS, FIRST_UVS, SECOND_UVS];
+pub const PHASES: RangeInclusive<Phase> = Phase::Hull..=Phase::SheetHull;
 
 pub fn plans(surface: &Surface, values: &Values, canvas: &Canvas) -> Vec<Plan> {
     let number = |key: &str| values.number(key).unwrap_or_default();
@@ -67,7 +69,5 @@ pub fn record(passes: &mut Passes<'_>, recording: &Recording<'_>) -> Result<()> 
         depth: targets.depth.as_deref().map(|image| Attachment { image, load: Load::Keep, store: false }),
         ..Scope::default()
     };
-    passes.render(c"outline", scope, recording.layout(), |drawing| {
-        recording.draw(drawing, Phase::Hull..=Phase::SheetHull, STREAMS)
-    })
+    passes.render(c"outline", scope, recording.layout(), |drawing| recording.draw(drawing, PHASES, STREAMS))
 }

@@ -9,9 +9,11 @@ use crate::scene::{Aabb, Form};
 use anyhow::Result;
 use ash::vk;
 use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec3A};
+use std::ops::RangeInclusive;
 
 /// Only cut-outs read past the positions.
 pub const STREAMS: &[Stream] = &[INSTANCES, POSITIONS, COLORS, FIRST_UVS, SECOND_UVS];
+pub const PHASES: RangeInclusive<Phase> = Phase::Shadow..=Phase::Shadow;
 const RIM_TEXELS: f32 = 6.0;
 const DEPTH_STEPS: f32 = 65535.0;
 
@@ -99,7 +101,5 @@ impl Fit {
 pub fn record(passes: &mut Passes<'_>, recording: &Recording<'_>) -> Result<()> {
     let map = Attachment { image: &recording.look.targets.shadow_map, load: Load::Clear([1.0; 4]), store: true };
     let scope = Scope { depth: Some(map), area: Some(recording.list.shadow_area), ..Scope::default() };
-    passes.render(c"shadow", scope, recording.layout(), |drawing| {
-        recording.draw(drawing, Phase::Shadow..=Phase::Shadow, STREAMS)
-    })
+    passes.render(c"shadow", scope, recording.layout(), |drawing| recording.draw(drawing, PHASES, STREAMS))
 }

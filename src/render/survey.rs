@@ -1,0 +1,63 @@
+//! The first look over a frame's objects: which the camera sees, and where the shadow map must lie.
+
+use super::look::Look;
+use super::placed::Placed;
+use super::shadow::Fit;
+use super::sight::Frustum;
+use crate::scene::{Aabb, level_axes};
+use glam::{Affine3A, Vec3};
+
+/// One object, as the camera and the light see it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sighting {
+    /// How far ahead its centre is, if it is to be drawn for the camera.
+    pub depth: Option<f32>,
+    /// Its box in light space; empty if it casts no shadow.
+    pub caster: Aabb,
+}
+
+pub struct Survey {
+    pub fit: Fit,
+    /// A pixel's size in the world, at the nearest point in view.
+    pub nearest_pixel: f32,
+}
+
+impl Survey {
+    /// Fills `sightings` with one for each object.
+    pub fn new(
+        look: &Look,
+        objects: &[Placed],
+        frustum: &Frustum,
+        light: Vec3,
+        ground: Aabb,
+        sightings: &mut Vec<Sighting>,
+    ) -> Self {
+        let (built, to_light) = (&look.built, Affine3A::from_mat3(level_axes(-light).transpose()));
+        // A backdrop would stretch the map over nothing.
+        let largest_caster = look.stage.largest_subject_radius().powi(2);
+        let (mut casters, mut visible) = (Aabb::default(), ground);
+        let mut receivers = if ground.is_empty() { ground } else { ground.transformed(&to_light) };
+        sightings.clear();
+        sightings.extend(objects.iter().map(|Placed { bounds, .. }| {
+            if bounds.is_empty() {
+                return Sighting::default();
+            }
+            let (lit, is_seen) = (bounds.transformed(&to_light), frustum.touches(bounds));
+            if is_seen {
+                (receivers, visible) = (receivers.union(lit), visible.union(*bounds));
+            }
+            let caster = if bounds.half_size().length_squared() <= largest_caster { lit } else { Aabb::default() };
+            casters = casters.union(caster);
+            Sighting { depth: (is_seen || !built.culls).then(|| frustum.depth(bounds.centre())), caster }
+        }));
+
+        let mut nearest_pixel = 0.0;
+        if !visible.is_empty() {
+            let view = frustum.corners_around(&visible).map(|corner| to_light.transform_point3(corner));
+            receivers = receivers.intersection(Aabb::around(view));
+            nearest_pixel = frustum.pixel_size_at(&visible);
+        }
+        let finest = if built.culls { built.canvas.shadow_finest * nearest_pixel } else { 0.0 };
+        Self { fit: Fit::new(to_light, casters, receivers, built.canvas.shadow_size, finest), nearest_pixel }
+    }
+}
