@@ -86,6 +86,7 @@ impl Look {
     }
 
     /// Where its camera and light are.
+    #[cfg(feature = "viewer")]
     pub(crate) fn aim(&self) -> Aim {
         let scene = &self.built.model.scene;
         self.shot.aim(scene, &self.stage, &scene.pose(self.shot.moment), self.size())

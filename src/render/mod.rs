@@ -29,5 +29,5 @@ pub use frame::{Frame, PassReport, Renderer};
 pub use look::Look;
 pub use stats::{ShaderStats, shader_stats};
 
-pub(crate) use model::Model;
-pub(crate) use shot::Shot;
+#[cfg(feature = "viewer")]
+pub(crate) use {model::Model, shot::Shot};

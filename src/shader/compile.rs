@@ -51,7 +51,7 @@ pub fn compile_style(entry: &Source, style: &Source, header: &Header, includer: 
     };
     compile(entry, &with_style, true).map_err(|error| {
         if error.to_string().contains("No function definition") {
-            anyhow!("{}: a style must define 'vec3 style(Surface surface, Params params)'\n{error}", style.name)
+            anyhow!("{}: a style must define 'vec3 style(Surface surface, Params params)', and every function that it declares", style.name)
         } else {
             error
         }
