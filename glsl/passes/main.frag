@@ -1,5 +1,6 @@
 #version 450
 // Turns a fragment into a Surface and hands it to the style.
+// The style shares this file's scope, so what is private here starts with `pass_`.
 #include "aastep.glsl"
 #include "bilinear.glsl"
 #include "footprint.glsl"
@@ -16,16 +17,16 @@ layout(set = 1, binding = 1) uniform sampler2D normal_texture;
 layout(set = 1, binding = 2) uniform sampler2D emission_texture;
 layout(set = 2, binding = 0) uniform sampler2D table_texture;
 
-layout(location = 0) out vec4 target;
+layout(location = 0) out vec4 pass_target;
 
 vec3 style(Surface surface, Params params);
 
-vec4 tint() {
+vec4 pass_tint() {
     // At a multisampled edge, the pixel's centre may lie outside the triangle, and the colour outside its range.
     return HAS_VERTEX_COLOR ? v_base_color * clamp(v_vertex_color, 0.0, 1.0) : v_base_color;
 }
 
-vec4 base_texel(vec2 uv) {
+vec4 pass_base_texel(vec2 uv) {
     if (!HAS_TEXTURE) {
         return vec4(1.0);
     }
@@ -47,7 +48,7 @@ vec3 color_near(Surface surface, vec2 offset) {
     if (!HAS_TEXTURE || HAS_EMISSION || !FOLLOWS_OFFSETS) {
         return surface.color;
     }
-    return tint().rgb * base_texel(v_uv + mat2(dFdx(v_uv), dFdy(v_uv)) * (offset * SCALE)).rgb;
+    return pass_tint().rgb * pass_base_texel(v_uv + mat2(dFdx(v_uv), dFdy(v_uv)) * (offset * SCALE)).rgb;
 }
 
 // For styles: a tap of the table that the header asks for.
@@ -55,7 +56,7 @@ vec4 table_at(vec2 uv) {
     return textureLod(table_texture, uv, 0.0);
 }
 
-vec3 geometric_normal(vec3 view) {
+vec3 pass_geometric_normal(vec3 view) {
     if (HAS_NORMALS) {
         return v_normal * (inversesqrt(max(dot(v_normal, v_normal), 1e-12)) * (gl_FrontFacing ? 1.0 : -1.0));
     }
@@ -64,11 +65,11 @@ vec3 geometric_normal(vec3 view) {
 }
 
 // Past the part of the map that is in use, a tap lands on its empty rim.
-float shadow_tap(vec3 place) {
+float pass_shadow_tap(vec3 place) {
     return textureLod(shadow_map, vec3(min(place.xy, frame.shadow_area.zw), place.z), 0.0);
 }
 
-float sunlight(vec3 normal) {
+float pass_sunlight(vec3 normal) {
     if (SHADOW_TAPS == 0) {
         return 1.0;
     }
@@ -76,17 +77,17 @@ float sunlight(vec3 normal) {
     vec3 lift = mat3(frame.to_shadow) * normal * (1.5 * frame.light.w);
     vec3 centre = v_shadow + vec3(0.5 * lift.xy * frame.shadow_area.xy, lift.z);
     if (SHADOW_TAPS == 1) {
-        return shadow_tap(centre);
+        return pass_shadow_tap(centre);
     }
     // Taps spread over the pixel, in the surface's own plane, anti-alias an edge that is finer than a pixel.
     vec3 across = 0.375 * dFdx(v_shadow) + 0.125 * dFdy(v_shadow);
     vec3 down = 0.375 * dFdy(v_shadow) - 0.125 * dFdx(v_shadow);
-    return 0.25 * (shadow_tap(centre + across) + shadow_tap(centre - across) + shadow_tap(centre + down) + shadow_tap(centre - down));
+    return 0.25 * (pass_shadow_tap(centre + across) + pass_shadow_tap(centre - across) + pass_shadow_tap(centre + down) + pass_shadow_tap(centre - down));
 }
 
-Surface surface_here(vec4 texel) {
+Surface pass_surface_here(vec4 texel) {
     vec3 paper = vec3(PAPER_R, PAPER_G, PAPER_B);
-    vec3 color = ROLE == ROLE_GROUND ? paper : ROLE == ROLE_PICTURE ? texel.rgb : tint().rgb * texel.rgb;
+    vec3 color = ROLE == ROLE_GROUND ? paper : ROLE == ROLE_PICTURE ? texel.rgb : pass_tint().rgb * texel.rgb;
     Surface surface = picture_surface(color, paper, gl_FragCoord.xy, v_uv, SCALE);
     if (ROLE == ROLE_PICTURE) {
         return surface;
@@ -94,7 +95,7 @@ Surface surface_here(vec4 texel) {
     surface.object_pixel = (gl_FragCoord.xy - v_anchor) / SCALE;
     surface.uv = HAS_UV ? v_uv : surface.object_pixel / 1024.0;
     if (HAS_VERTEX_COLOR && HAS_TEXTURE) {
-        surface.painted = mix(tint().rgb, texel.rgb, texel.a);
+        surface.painted = mix(pass_tint().rgb, texel.rgb, texel.a);
     }
     surface.facing = 1.0;
     if (ROLE == ROLE_UNLIT || ROLE == ROLE_STROKE) {
@@ -103,8 +104,8 @@ Surface surface_here(vec4 texel) {
 
     surface.view = -ray_to(v_position);
     surface.light = frame.light.xyz;
-    surface.normal = geometric_normal(surface.view);
-    surface.sunlit = sunlight(surface.normal);
+    surface.normal = pass_geometric_normal(surface.view);
+    surface.sunlit = pass_sunlight(surface.normal);
     if (HAS_NORMAL_MAP) {
         vec2 uv = v_detail_uv.xy;
         vec3 bend = (2.0 * texture(normal_texture, uv).xyz - 1.0) * vec3(material.normal_map.shift.ww, 1.0);
@@ -126,15 +127,15 @@ Surface surface_here(vec4 texel) {
 }
 
 // Whether `amount`, which is never negative, is above zero in any pixel of this 2x2 quad.
-bool any_in_quad(float amount) {
+bool pass_any_in_quad(float amount) {
     float in_row = amount + abs(dFdxFine(amount));
     return in_row + abs(dFdyFine(in_row)) > 0.0;
 }
 
 void main() {
-    vec4 texel = base_texel(v_uv);
-    Surface surface = surface_here(texel);
-    if (ROLE == ROLE_GROUND && !any_in_quad(1.0 - surface.sunlit)) {
+    vec4 texel = pass_base_texel(v_uv);
+    Surface surface = pass_surface_here(texel);
+    if (ROLE == ROLE_GROUND && !pass_any_in_quad(1.0 - surface.sunlit)) {
         // Most of the ground is bare. Whole quads go together, so the style's derivatives stay defined.
         discard;
     }
@@ -150,7 +151,7 @@ void main() {
         color = vec3(0.25, 0.05, 0.02);
     }
 
-    float alpha = ALPHA_MODE == ALPHA_OPAQUE ? 1.0 : tint().a * texel.a;
+    float alpha = ALPHA_MODE == ALPHA_OPAQUE ? 1.0 : pass_tint().a * texel.a;
     if (ALPHA_MODE == ALPHA_MASK) {
         // With several samples this becomes their coverage. The nudge keeps alpha that equals the cutoff.
         alpha = aastep(material.color.a - 1e-4, alpha);
@@ -158,7 +159,7 @@ void main() {
             discard;
         }
     }
-    target = vec4(color, alpha);
+    pass_target = vec4(color, alpha);
 }
 
 // Last, so that a name that is already taken is reported at the style's own line.
