@@ -74,7 +74,8 @@ float pass_sunlight(vec3 normal) {
         return 1.0;
     }
     // Lifting the point off its surface by a texel or so cures acne at any scale, with no gap at contacts.
-    vec3 lift = mat3(frame.to_shadow) * normal * (1.5 * frame.light.w);
+    // The ground is not in the map, so it needs none, and its shadows keep their full length.
+    vec3 lift = mat3(frame.to_shadow) * normal * (ROLE == ROLE_GROUND ? 0.0 : 1.5 * frame.light.w);
     vec3 centre = v_shadow + vec3(0.5 * lift.xy * frame.shadow_area.xy, lift.z);
     if (SHADOW_TAPS == 1) {
         return pass_shadow_tap(centre);
