@@ -1,6 +1,7 @@
 //! Reading what users typed, and writing results whole or not at all.
 
 use anyhow::{Context, Result, ensure};
+use sha2::{Digest, Sha256};
 use std::fs;
 use std::io::Write;
 use std::path::Path;
@@ -95,4 +96,9 @@ pub(crate) fn encode_png<P: image::PixelWithColorType<Subpixel = u8>>(
 /// Writes a picture whole or not at all.
 pub(crate) fn write_png(path: &Path, picture: &image::RgbImage) -> Result<()> {
     write_whole(path, &encode_png(picture)?)
+}
+
+/// The SHA-256 of some bytes, in hexadecimal.
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

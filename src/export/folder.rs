@@ -1,9 +1,8 @@
 //! Writes an export without harming what else is in its folder.
 
 use super::Files;
-use crate::files::{read_limited, read_text, write_whole};
+use crate::files::{read_limited, read_text, sha256, write_whole};
 use anyhow::{Context, Result, ensure};
-use sha2::{Digest, Sha256};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
@@ -13,8 +12,7 @@ const HEADING: &str = "# The files that inkpass export wrote here, and so may re
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 fn entry(name: &str, bytes: &[u8]) -> String {
-    let hash: String = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("{hash}  {name}")
+    format!("{}  {name}", sha256(bytes))
 }
 
 fn read_record(path: &Path) -> Result<BTreeSet<String>> {

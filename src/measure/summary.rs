@@ -3,10 +3,10 @@
 use super::report::{FORMAT, Fit, Report, Run, Timing, Work};
 use super::sampling::Variant;
 use super::statistics::{CONFIDENCE, drift, fit_line, timer_step_ns};
+use crate::files::sha256;
 use crate::gpu::{DeviceInfo, DeviceKind};
 use crate::render::{Frame, PassReport};
 use crate::scene::Scene;
-use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
@@ -57,15 +57,17 @@ pub fn run(scene: &Scene, variant: &Variant, samples: &Samples, on_clock: impl F
             counted.flat_map(|counted| &counted.counters).map(|&(name, count)| (name.into(), count)).collect();
         (pass.name.into(), Work { draws: pass.draws, triangles: pass.triangles, counters })
     };
-    let hash =
-        |words: &[u32]| Sha256::digest(bytemuck::cast_slice(words)).iter().map(|byte| format!("{byte:02x}")).collect();
     Run {
         label: variant.label.clone(),
         scene: scene.name.clone(),
         scene_triangles: scene.triangles(),
         pixels: u64::from(width) * u64::from(height),
         settings,
-        shaders: look.modules().into_iter().map(|(name, words)| (name.into(), hash(words))).collect(),
+        shaders: look
+            .modules()
+            .into_iter()
+            .map(|(name, words)| (name.into(), sha256(bytemuck::cast_slice(words))))
+            .collect(),
         timings: timings(frames),
         free_running: timings(&samples.free_running),
         record: Timing::of(frames.iter().map(|frame| milliseconds(frame.record_time)).collect()),

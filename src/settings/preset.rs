@@ -27,7 +27,7 @@ pub fn preset_names() -> impl Iterator<Item = &'static str> {
 pub(super) fn load(name: &str) -> Result<Vec<Entry>> {
     let text = match built_in().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
         Some((_, text)) => text.to_owned(),
-        None if name.contains(['.', '/', '\\']) => read_text(Path::new(name))?,
+        None if Style::is_file(name) => read_text(Path::new(name))?,
         None => {
             let names: Vec<&str> = preset_names().collect();
             bail!(

@@ -34,7 +34,7 @@ impl Style {
         embedded::style_names()
     }
 
-    /// Whether a value of the `style` key means a file.
+    /// Whether a style's or preset's name means a file.
     pub fn is_file(name: &str) -> bool {
         name.contains(['.', '/', '\\'])
     }
