@@ -40,7 +40,7 @@ fn main() -> Result<()> {
         let style = read(path)?;
         let header = Header::parse(path, &style.text, &shared)?;
         let name = path.trim_start_matches("glsl/styles/").trim_end_matches(".glsl");
-        keep(name, compile_style(&entry, &style, &header, &includer)?)?;
+        keep(name, compile_style(&entry, &style, &header, &includer, true)?)?;
     }
 
     let sources = text_table("SOURCES", &[list("glsl/lib")?, list("glsl/passes")?, list("glsl/styles")?].concat())?;

@@ -32,8 +32,7 @@ fn main() -> Result<()> {
     let model = std::env::args().skip(1).find(|word| !word.starts_with("--"));
     let gpu = Gpu::open(&GpuOptions::default())?;
     let mut renderer = Renderer::new(&gpu, model.map_or_else(|| Ok(Scene::built_in(BuiltIn::Demo)), Scene::load)?)?;
-    // With nothing culled or simplified, a setting of one pass cannot change the geometry of another.
-    let recipe = Recipe::new().set("style", "cel").set("size", "1280x720").set("optimize", "off");
+    let recipe = Recipe::new().set("style", "cel").set("size", "1280x720").set("shadow.size", 2048);
     let base = renderer.look(&recipe.resolve()?)?;
     println!("{}\n\n| | {} |\n|---|--:|--:|--:|--:|", gpu.info(), PASSES.join(" | "));
 

@@ -43,7 +43,7 @@ def view_of(model: Path) -> Json:
 
 def settings(view: Json, **more: object) -> list[str]:
     vectors = {"camera.position": view["position"], "camera.target": view["target"], "light.direction": view["light"]}
-    plain = {"camera.fov": FOV, "msaa": 1, "ground": "false", "shadow.size": view["shadow_size"], "outline.width": 2}
+    plain = {"camera.fov": FOV, "msaa": 1, "ground": "false", "shadow.size": view["shadow_size"], "shadow.finest": 0.7, "outline.width": 2}
     every = {key: ",".join(map(str, vector)) for key, vector in vectors.items()} | plain | more
     return [f"{key}={value}" for key, value in every.items()]
 

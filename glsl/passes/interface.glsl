@@ -21,8 +21,12 @@ layout(constant_id = 15) const float PAPER_B = 1.0;
 const int ALPHA_OPAQUE = 0, ALPHA_MASK = 1, ALPHA_BLEND = 2;
 const int ROLE_LIT = 0, ROLE_UNLIT = 1, ROLE_PICTURE = 2, ROLE_GROUND = 3, ROLE_STROKE = 4;
 const int SHOW_PICTURE = 0, SHOW_NORMALS = 1, SHOW_OVERDRAW = 2;
+// What each fragment adds in the overdraw view. The sums run from dark red through orange and yellow to white.
+const vec3 OVERDRAW_STEP = vec3(0.25, 0.05, 0.02);
 
 // Positions are relative to the eye, which keeps them precise far from the origin.
+// Select on these values and the material's with `mix`, and never branch: lavapipe 22 would compile the shader again
+// at every bind, and never free it.
 layout(set = 0, binding = 0) uniform Frame {
     mat4 to_clip;
     mat4 to_shadow;  // to the shadow map's clip space
@@ -40,7 +44,7 @@ struct UvMap {
 };
 
 vec2 mapped_uv(UvMap map, vec4 uv_sets) {
-    return mat2(map.linear) * (map.shift.z == 0.0 ? uv_sets.xy : uv_sets.zw) + map.shift.xy;
+    return mat2(map.linear) * mix(uv_sets.xy, uv_sets.zw, bvec2(map.shift.z != 0.0)) + map.shift.xy;
 }
 
 layout(push_constant) uniform Material {
@@ -53,5 +57,5 @@ layout(push_constant) uniform Material {
 
 // The unit direction from the eye to a point.
 vec3 ray_to(vec3 position) {
-    return frame.eye.w == 0.0 ? frame.ahead.xyz : normalize(position);
+    return mix(normalize(position), frame.ahead.xyz, bvec3(frame.eye.w == 0.0));
 }

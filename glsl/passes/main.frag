@@ -136,7 +136,7 @@ bool pass_any_in_quad(float amount) {
 void main() {
     vec4 texel = pass_base_texel(v_uv);
     Surface surface = pass_surface_here(texel);
-    if (ROLE == ROLE_GROUND && !pass_any_in_quad(1.0 - surface.sunlit)) {
+    if (ROLE == ROLE_GROUND && SHOW != SHOW_OVERDRAW && !pass_any_in_quad(1.0 - surface.sunlit)) {
         // Most of the ground is bare. Whole quads go together, so the style's derivatives stay defined.
         discard;
     }
@@ -148,8 +148,7 @@ void main() {
     if (SHOW == SHOW_NORMALS) {
         color = srgb_decode(0.5 * surface.normal + 0.5);
     } else if (SHOW == SHOW_OVERDRAW) {
-        // Added up, these steps run from dark red through orange and yellow to white.
-        color = vec3(0.25, 0.05, 0.02);
+        color = OVERDRAW_STEP;
     }
 
     float alpha = ALPHA_MODE == ALPHA_OPAQUE ? 1.0 : pass_tint().a * texel.a;

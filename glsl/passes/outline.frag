@@ -5,5 +5,5 @@ layout(location = 0) out vec4 target;
 
 void main() {
     discard_holes();
-    target = vec4(material.color.rgb, 1.0);
+    target = vec4(SHOW == SHOW_OVERDRAW ? OVERDRAW_STEP : material.color.rgb, 1.0);
 }

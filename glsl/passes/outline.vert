@@ -6,7 +6,7 @@ layout(location = 0) out vec3 cutout;
 
 void main() {
     vec3 position = placed_position();
-    float pixel_size = frame.ahead.w * (frame.eye.w == 0.0 ? 1.0 : abs(dot(position, frame.ahead.xyz)));
+    float pixel_size = frame.ahead.w * mix(abs(dot(position, frame.ahead.xyz)), 1.0, frame.eye.w == 0.0);
     // Welded normals are stored at half length, since corners lengthen them.
     vec3 welded = 4.0 * packed_normal.xyz - 2.0;
     vec3 outward = placed_normal(welded) * length(welded);

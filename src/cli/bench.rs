@@ -1,11 +1,11 @@
 //! `inkpass bench`.
 
 use super::options::{DeviceOptions, SettingsOptions, assignment, finish};
-use super::output::{note, notes, print, print_table, progress};
-use crate::files::{check_writable, same_file, write_whole};
+use super::outputs::{self, Content, Outputs};
+use super::terminal::{note, notes, print, print_table, progress};
 use crate::measure::{Report, Schedule, Variant, comparison_table, suite};
 use crate::{BuiltIn, Effort, Recipe, Renderer, Scene};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use image::RgbImage;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -31,14 +31,14 @@ pub struct Args {
     /// Measures each value; several sweeps are crossed. Part vectors with semicolons
     #[arg(long, value_name = "KEY=V1,V2,...", value_parser = assignment)]
     sweep: Vec<(String, String)>,
-    /// Plays the animation, this many seconds further in each frame
+    /// Plays the animation, this many seconds further in each frame [default: 1/60 if 'clip' is set and 'time' is not]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     step: Option<f64>,
     /// Runs every style on three built-in scenes at 1080p and 4K
     #[arg(long, conflicts_with_all = ["input", "vs", "sweep", "step", "style", "preset", "size", "set"])]
     suite: bool,
     #[command(flatten)]
-    outputs: Outputs,
+    outputs: OutputOptions,
     #[command(flatten)]
     settings: SettingsOptions,
     #[command(flatten)]
@@ -46,8 +46,8 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Outputs")]
-struct Outputs {
+#[command(next_help_heading = "Outputs (- is stdout)")]
+struct OutputOptions {
     /// The whole report, with raw samples, for 'inkpass compare'
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -73,14 +73,18 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 type Planned = (String, Recipe, Option<usize>);
 
 pub fn run(args: &Args) -> Result<()> {
-    args.outputs.check(args.input.as_ref())?;
+    let outputs = Outputs::check(args.outputs.paths(), Content::Report)?;
+    outputs.protect(&args.input)?;
     let bar = progress(1000);
     let advance = |share: f64| bar.set_position((1000.0 * share) as u64);
     let deliver = |mut report: Report, picture: &mut dyn FnMut() -> Result<RgbImage>| {
         bar.finish_and_clear();
         report.command = std::env::args_os().map(|word| word.to_string_lossy().into()).collect();
-        args.outputs.write(&report, picture)?;
-        show(&report, !args.vs.is_empty() || report.runs.len() == 2, !args.suite)
+        let mut outcomes = args.outputs.write(&report, picture);
+        outcomes.push(show(&report, !args.vs.is_empty() || report.runs.len() == 2, !args.suite));
+        let failures: Vec<String> = outcomes.into_iter().filter_map(Result::err).map(|it| format!("{it:#}")).collect();
+        ensure!(failures.is_empty(), "{}", failures.join("; "));
+        Ok(())
     };
     if args.suite {
         let gpu = args.device.open()?;
@@ -90,10 +94,11 @@ pub fn run(args: &Args) -> Result<()> {
         })?;
         return gpu.close();
     }
-    let (mut renderer, variants) = args.variants()?;
+    let (mut renderer, variants) = args.variants(&outputs)?;
     let (mut report, schedule) =
         (Report::default(), args.schedule(SECONDS_FOR_A_VARIANT * variants.len().max(2) as f64));
     report.measure(&mut renderer, &variants, schedule, &advance)?;
+    report.note_side_effects(&args.varied_keys().collect::<Vec<_>>());
     let look = variants[0].look.clone();
     drop(variants);
     deliver(report, &mut || renderer.picture(&look))?;
@@ -110,12 +115,18 @@ impl Args {
         }
     }
 
-    fn variants(&self) -> Result<(Renderer, Vec<Variant>)> {
+    fn varied_keys(&self) -> impl Iterator<Item = &str> {
+        self.vs.iter().chain(&self.sweep).map(|(key, _)| key.as_str())
+    }
+
+    fn variants(&self, outputs: &Outputs) -> Result<(Renderer, Vec<Variant>)> {
         let planned = self.plan()?;
         let all = Recipe::resolve_all(&planned.iter().map(|(_, recipe, _)| recipe.clone()).collect::<Vec<_>>())?;
         let renderer = self.device.renderer(self.input.as_deref(), &all[0], Effort::Full)?;
+        outputs.protect(renderer.scene().files())?;
         let mut variants = Vec::new();
-        for ((label, _, baseline), settings) in planned.into_iter().zip(&all) {
+        for ((label, recipe, baseline), settings) in planned.into_iter().zip(&all) {
+            outputs.protect(recipe.files(settings))?;
             let look = renderer.look(settings)?;
             ensure!(
                 self.step.is_none() || look.duration() > 0.0,
@@ -128,13 +139,19 @@ impl Args {
                 baseline,
             });
         }
+        for key in self.varied_keys() {
+            let reasons: Option<Vec<String>> = variants.iter().map(|variant| variant.look.why_unused(key)).collect();
+            if let Some(reasons) = reasons {
+                bail!("varying {key} would change nothing: {}", reasons[0]);
+            }
+        }
         notes(variants[0].look.notes());
         Ok((renderer, variants))
     }
 
     /// The sweeps crossed. With `--vs`, each point has its own variant to compare; without, all compare with the first.
     fn plan(&self) -> Result<Vec<Planned>> {
-        let varies_scene = self.vs.iter().chain(&self.sweep).any(|(key, _)| key == "scene");
+        let varies_scene = self.varied_keys().any(|key| key == "scene");
         ensure!(!varies_scene, "scene cannot vary within one run; measure each, and use 'inkpass compare'");
         let mut recipe = self.settings.recipe()?;
         if self.step.is_some() && recipe.resolve_leniently()?.base.values.number("time").is_none() {
@@ -164,30 +181,23 @@ impl Args {
     }
 }
 
-impl Outputs {
-    fn check(&self, input: Option<&PathBuf>) -> Result<()> {
-        let paths: Vec<&PathBuf> =
-            [&self.json, &self.csv, &self.html, &self.trace, &self.github].into_iter().flatten().collect();
-        for (at, path) in paths.iter().enumerate() {
-            check_writable(path)?;
-            ensure!(
-                !paths[..at].iter().copied().chain(input).any(|other| same_file(other, path)),
-                "{} is named twice",
-                path.display()
-            );
-        }
-        Ok(())
+impl OutputOptions {
+    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.json, &self.csv, &self.trace, &self.github, &self.html].into_iter().flatten()
     }
 
-    fn write(&self, report: &Report, picture: impl FnOnce() -> Result<RgbImage>) -> Result<()> {
+    /// Tries every output, since one that fails is no reason to lose the rest.
+    fn write(&self, report: &Report, picture: impl FnOnce() -> Result<RgbImage>) -> Vec<Result<()>> {
         fn write(path: Option<&PathBuf>, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
-            path.map_or(Ok(()), |path| write_whole(path, &make()?))
+            path.map_or(Ok(()), |path| outputs::write(path, &make()?))
         }
-        write(self.json.as_ref(), || Ok(serde_json::to_vec_pretty(report)?))?;
-        write(self.csv.as_ref(), || report.to_csv())?;
-        write(self.trace.as_ref(), || Ok(serde_json::to_vec(&report.to_trace())?))?;
-        write(self.github.as_ref(), || Ok(serde_json::to_vec_pretty(&report.to_github_benchmark())?))?;
-        write(self.html.as_ref(), || Ok(report.to_html(&picture()?)?.into()))
+        vec![
+            write(self.json.as_ref(), || Ok(serde_json::to_vec_pretty(report)?)),
+            write(self.csv.as_ref(), || report.to_csv()),
+            write(self.trace.as_ref(), || Ok(serde_json::to_vec(&report.to_trace())?)),
+            write(self.github.as_ref(), || Ok(serde_json::to_vec_pretty(&report.to_github_benchmark())?)),
+            write(self.html.as_ref(), || Ok(report.to_html(&picture()?)?.into())),
+        ]
     }
 }
 
@@ -195,9 +205,11 @@ impl Outputs {
 fn show(report: &Report, with_comparisons: bool, with_fits: bool) -> Result<()> {
     if report.runs.len() > 2 {
         print_table(&report.overview())?;
+        print_table(&report.used_table())?;
+        print(format_args!("all used {}\n", report.runs[0].used_line(|key| report.all_used_same(key))))?;
     } else {
         for run in &report.runs {
-            print(format_args!("{}: {}\n", run.label, run.caption()))?;
+            print(format_args!("{}: {}\nused {}\n", run.label, run.caption(), run.used_line(|_| true)))?;
             print_table(&run.table())?;
         }
     }
@@ -207,6 +219,7 @@ fn show(report: &Report, with_comparisons: bool, with_fits: bool) -> Result<()> 
     if with_fits {
         print_table(&report.fit_table())?;
     }
+    notes(&report.notes);
     report.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     Ok(())
 }

@@ -1,14 +1,14 @@
 //! `inkpass compare`.
 
-use super::output::{note, print, print_table, table};
+use super::terminal::{note, print, print_table, table};
 use crate::measure::{Report, compare, comparison_table};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-const REGRESSION: u8 = 3;
+const CHECK_FAILED: u8 = 3;
 
-/// Compares two reports from 'bench --json', and exits with 3 if the new one is significantly slower
+/// Compares two reports from 'bench --json', and exits with 3 if the new one is significantly slower or lacks a run
 #[derive(clap::Args)]
 pub struct Args {
     /// The report to compare against
@@ -38,17 +38,27 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         print(table(&["what differs", "base", "new"], rows) + "\n")?;
     }
     print_table(&comparison_table(&base, &new, &verdicts.comparisons))?;
-    new.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    for warning in &new.warnings {
+        note(format_args!("warning: {warning}"));
+    }
+    for warning in base.warnings.iter().filter(|warning| !new.warnings.contains(warning)) {
+        note(format_args!("warning: in the baseline, {warning}"));
+    }
 
     let mut status = ExitCode::SUCCESS;
     for slower in verdicts.regressions(args.fail_above) {
         print(format_args!(
-            "regression: {} of {} is {:.1}% slower",
+            "regression: {} of {} is {:.1}% slower{}",
             slower.timing,
             new.runs[slower.run].label,
-            100.0 * (slower.ratio - 1.0)
+            100.0 * (slower.ratio - 1.0),
+            if slower.interval.is_some() { "" } else { ", with too few frames to rule that out" }
         ))?;
-        status = REGRESSION.into();
+        status = CHECK_FAILED.into();
+    }
+    for label in &verdicts.missing {
+        print(format_args!("missing: {} has no run {label}", args.new.display()))?;
+        status = CHECK_FAILED.into();
     }
     Ok(status)
 }

@@ -1,6 +1,6 @@
 //! `inkpass devices`.
 
-use super::output::{print, print_json, table};
+use super::terminal::{print, print_json, table};
 use crate::{DeviceInfo, Gpu};
 use anyhow::Result;
 

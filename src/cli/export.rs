@@ -1,9 +1,10 @@
 //! `inkpass export`.
 
 use super::options::{DeviceOptions, SettingsOptions};
-use super::output::{notes, print};
+use super::outputs::{Content, Outputs, is_stdout};
+use super::terminal::{notes, print};
 use crate::{Export, ExportOptions, Parameters, Target};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
 /// Writes a style for another engine, with a reference picture to check the port against
@@ -30,10 +31,14 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let options = ExportOptions { target: args.target, parameters: args.parameters, name: args.name.clone() };
     let recipe = args.settings.recipe()?;
+    ensure!(!is_stdout(&args.output), "an export is several files, so it needs a folder and cannot go to stdout");
+    Outputs::check([args.output.join("README.md")], Content::Export)?;
     let gpu = args.device.open()?;
     let export = Export::new(&gpu, &recipe, &options)?;
     gpu.close()?;
     notes(&export.notes);
+    let paths: Vec<PathBuf> = export.files.keys().map(|name| args.output.join(name)).collect();
+    Outputs::check(&paths, Content::Export)?.protect(&export.inputs)?;
     export.write(&args.output)?;
-    export.files.keys().try_for_each(|name| print(args.output.join(name).display()))
+    paths.iter().try_for_each(|path| print(path.display()))
 }

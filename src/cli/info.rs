@@ -1,7 +1,7 @@
 //! `inkpass info`.
 
 use super::options::{SettingsOptions, load};
-use super::output::{notes, print, print_json, table};
+use super::terminal::{notes, print, print_json, table};
 use anyhow::Result;
 use std::path::PathBuf;
 

@@ -6,10 +6,11 @@ mod devices;
 mod export;
 mod info;
 mod options;
-mod output;
+mod outputs;
 mod render;
 mod stats;
 mod styles;
+mod terminal;
 #[cfg(feature = "viewer")]
 mod view;
 
@@ -54,7 +55,7 @@ pub fn run() -> ExitCode {
         Command::Devices(args) => devices::run(&args).map(done),
     };
     outcome.unwrap_or_else(|error| {
-        output::note(format_args!("error: {error:#}"));
+        terminal::note(format_args!("error: {error:#}"));
         ExitCode::FAILURE
     })
 }

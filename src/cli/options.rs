@@ -1,6 +1,6 @@
 //! The options that several commands share.
 
-use super::output::note;
+use super::terminal::note;
 use crate::{BuiltIn, Effort, Gpu, GpuOptions, Look, Recipe, Renderer, Scene, Settings};
 use anyhow::{Result, anyhow};
 use std::path::Path;
@@ -75,7 +75,7 @@ impl DeviceOptions {
         let (scene, gpu) = (scene?, gpu?);
         note(format_args!("device: {}", gpu.info()));
         let renderer = Renderer::new(&gpu, scene)?;
-        super::output::notes(&renderer.scene().notes);
+        super::terminal::notes(&renderer.scene().notes);
         Ok(renderer)
     }
 }

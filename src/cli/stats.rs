@@ -1,7 +1,7 @@
 //! `inkpass stats`.
 
 use super::options::{DeviceOptions, SettingsOptions};
-use super::output::{note, print, print_json, table};
+use super::terminal::{note, print, print_json, table};
 use crate::{ShaderStats, shader_stats};
 use anyhow::Result;
 use serde_json::{Map, Value, json};

@@ -1,6 +1,6 @@
 //! `inkpass styles`.
 
-use super::output::{print, print_json, table};
+use super::terminal::{print, print_json, table};
 use crate::param::{Kind, Param};
 use crate::{Recipe, Style, Styled, common_params, preset_names};
 use anyhow::Result;

@@ -1,7 +1,7 @@
 //! `inkpass view`.
 
 use super::options::{DeviceOptions, SettingsOptions, assignment, load};
-use super::output::note;
+use super::terminal::note;
 use crate::Recipe;
 use crate::viewer::{self, Choices, Launch};
 use anyhow::Result;

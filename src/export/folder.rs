@@ -1,7 +1,7 @@
 //! Writes an export without harming what else is in its folder.
 
 use super::Files;
-use crate::files::{read_limited, read_text, sha256, write_whole};
+use crate::files::{check_writable, read_limited, read_text, sha256, write_whole};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
 use std::fs;
@@ -37,7 +37,7 @@ pub fn write(folder: &Path, files: &Files) -> Result<()> {
         folder.display()
     );
 
-    fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    files.keys().try_for_each(|name| check_writable(&folder.join(name)))?;
     // The record goes first and keeps its old entries, so that an interrupted export can be run again.
     record.extend(files.iter().map(|(name, bytes)| entry(name, bytes)));
     let text = record.iter().fold(format!("{HEADING}\n"), |text, entry| text + entry + "\n");

@@ -21,7 +21,7 @@ use crate::settings::{Recipe, Styled};
 use anyhow::{Context, Result};
 use serde_json::json;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// What an export is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -73,6 +73,8 @@ pub struct Export {
     pub files: BTreeMap<String, Vec<u8>>,
     /// Settings that the export leaves out.
     pub notes: Vec<String>,
+    /// The presets and shaders that it was made from.
+    pub inputs: Vec<PathBuf>,
 }
 
 /// What every target starts from.
@@ -107,7 +109,8 @@ impl Export {
         files.insert("LICENSE-inkpass".into(), include_bytes!("../../LICENSE-MIT").into());
         let left_out =
             |material| format!("the settings of material '{material}' are left out; export them on their own");
-        Ok(Self { files, notes: settings.materials.keys().map(left_out).collect() })
+        let inputs = recipe.files(&settings).map(PathBuf::from).collect();
+        Ok(Self { files, notes: settings.materials.keys().map(left_out).collect(), inputs })
     }
 
     /// Writes the files into a folder. Writes none if one would replace a file that no export wrote, or an edited one.

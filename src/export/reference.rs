@@ -2,12 +2,12 @@
 
 use super::{Files, Job};
 use crate::files::encode_png;
-use crate::render::Renderer;
 use crate::render::capture::Capture;
+use crate::render::{AUTO_SHADOW_SIZE, Renderer};
 use crate::scene::{BuiltIn, Scene, color_chart};
 use crate::settings::Settings;
-use crate::shader::compile::{Source, compile_style};
-use crate::shader::{Style, embedded, find_include};
+use crate::shader::Style;
+use crate::shader::compile::Source;
 use anyhow::Result;
 use image::RgbaImage;
 use serde_json::json;
@@ -21,7 +21,15 @@ fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
     let size = format!("{}x{}", SIZE[0], SIZE[1]);
     let fixed = [("size", size.as_str()), ("msaa", "1"), ("ground", "false"), ("optimize", "off"), ("show", "picture")];
     let unset = ["camera.position", "camera.target", "camera.name", "clip", "time", "up"].map(|key| (key, "auto"));
-    let recipe = fixed.iter().chain(&unset).chain(more).fold(job.recipe.clone(), |it, (key, value)| it.set(key, value));
+    // A port draws the whole of its shadow map.
+    let side = job.styled.values.number("shadow.size").unwrap_or(AUTO_SHADOW_SIZE as f32).to_string();
+    let whole_map = [("shadow.size", side.as_str()), ("shadow.finest", "0")];
+    let recipe = fixed
+        .iter()
+        .chain(&unset)
+        .chain(&whole_map)
+        .chain(more)
+        .fold(job.recipe.clone(), |it, (key, value)| it.set(key, value));
     Ok(Settings { materials: Default::default(), ..recipe.resolve()? })
 }
 
@@ -71,8 +79,5 @@ fn on_reference_surface(job: &Job<'_>) -> Result<Style> {
         style.source.text,
         surface_function(job)?
     );
-    let source = Source { name: style.source.name.clone(), text };
-    let entry = embedded::source("passes/main.frag").expect("the build script embeds it");
-    let spirv = compile_style(&entry, &source, &style.header, &find_include)?.into();
-    Ok(Style { name: style.name.clone(), header: style.header.clone(), files: Vec::new(), source, spirv })
+    Style::from_source(Source { name: style.source.name.clone(), text }, style.header.clone())
 }

@@ -1,6 +1,7 @@
 //! The logical device, and ownership of what is made from it.
 
 use super::adapter::{Adapter, CanPresent, DeviceInfo, choose};
+use super::capability::ShaderFeatures;
 use super::error::{Explain, USE_LESS_MEMORY};
 use super::instance::{Instance, Messages, offers};
 use anyhow::{Result, anyhow, ensure};
@@ -31,6 +32,7 @@ pub(super) struct Device {
     pub allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
     pub debug: Option<ext::debug_utils::Device>,
     pub multi_draw: bool,
+    pub capabilities: Vec<rspirv::spirv::Capability>,
     pub instance: Arc<Instance>,
 }
 
@@ -72,16 +74,21 @@ impl Gpu {
         let extensions: Vec<_> =
             extensions.chain(can_present.map(|_| khr::swapchain::NAME)).map(|name| name.as_ptr()).collect();
         let has = adapter.features;
+        let ShaderFeatures { vulkan_10, mut vulkan_12, capabilities } = ShaderFeatures::of(&instance.raw, adapter.raw);
         let features = vk::PhysicalDeviceFeatures {
             multi_draw_indirect: has.multi_draw_indirect,
             draw_indirect_first_instance: has.draw_indirect_first_instance,
             pipeline_statistics_query: has.pipeline_statistics_query,
             full_draw_index_uint32: has.full_draw_index_uint32,
             large_points: has.large_points,
-            ..Default::default()
+            ..vulkan_10
         };
-        // Every Vulkan 1.3 device has these two.
-        let mut core = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
+        // Every Vulkan 1.3 device has these.
+        let mut core = vk::PhysicalDeviceVulkan13Features::default()
+            .dynamic_rendering(true)
+            .synchronization2(true)
+            .shader_demote_to_helper_invocation(true)
+            .shader_terminate_invocation(true);
         let mut executables =
             vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default().pipeline_executable_info(true);
         let queues =
@@ -89,6 +96,7 @@ impl Gpu {
         let mut info = (vk::DeviceCreateInfo::default().queue_create_infos(&queues))
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
+            .push_next(&mut vulkan_12)
             .push_next(&mut core);
         if adapter.info.compiler_statistics {
             info = info.push_next(&mut executables);
@@ -120,6 +128,7 @@ impl Gpu {
             multi_draw: has.multi_draw_indirect & has.draw_indirect_first_instance == vk::TRUE,
             allocator: ManuallyDrop::new(Arc::new(Mutex::new(allocator))),
             queue: Mutex::new(queue),
+            capabilities,
             raw,
             adapter,
             instance,

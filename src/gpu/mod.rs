@@ -6,6 +6,7 @@
 
 mod adapter;
 mod buffer;
+mod capability;
 mod commands;
 mod descriptor;
 mod device;

@@ -70,9 +70,13 @@ impl Report {
             self.runs.iter().flat_map(|run| run.ordered_timings().map(move |(name, timing)| (run, name, timing)));
         entries
             .map(|(run, name, timing)| {
-                let reach = 0.5 * (timing.interval_ms[1] - timing.interval_ms[0]);
                 let extra = format!("{} on {}", run.scene, self.device);
-                json!({ "name": format!("{} / {name}", run.label), "unit": "ms", "value": timing.median_ms, "range": format!("± {reach:.4}"), "extra": extra })
+                let name = format!("{} / {name}", run.label);
+                let mut entry = json!({ "name": name, "unit": "ms", "value": timing.median_ms, "extra": extra });
+                if let Some([low, high]) = timing.interval_ms {
+                    entry["range"] = format!("± {:.4}", 0.5 * (high - low)).into();
+                }
+                entry
             })
             .collect()
     }

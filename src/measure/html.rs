@@ -37,13 +37,9 @@ fn charted(run: &Run) -> Vec<(&str, &Timing)> {
 impl Report {
     /// The page, with `picture` as what was drawn.
     pub fn to_html(&self, picture: &RgbImage) -> Result<String> {
-        let longest = self
-            .runs
-            .iter()
-            .map(|run| charted(run).iter().map(|(_, timing)| timing.median_ms).sum())
-            .fold(0.0, f64::max);
+        let longest = self.runs.iter().filter_map(Run::whole_frame).map(|(_, it)| it.median_ms).fold(0.0, f64::max);
         let page = json!({
-            "report": { "inkpass": self.inkpass, "warnings": self.warnings, "device": self.device.to_string() },
+            "report": { "inkpass": self.inkpass, "warnings": self.warnings, "notes": self.notes, "device": self.device.to_string() },
             "command": shlex::try_join(self.command.iter().map(String::as_str)).unwrap_or_default(),
             "picture": base64::engine::general_purpose::STANDARD.encode(encode_png(picture)?),
             "runs": self.runs.iter().map(|run| run_section(run, longest)).collect::<Result<Value>>()?,
@@ -103,10 +99,13 @@ impl Report {
 
 fn run_section(run: &Run, longest: f64) -> Result<Value> {
     let timings = charted(run);
+    // Medians do not add up, so the bar is as long as the frame's own, and the passes share it.
+    let (whole_name, whole) = run.whole_frame().map_or(("", 0.0), |(name, timing)| (name, timing.median_ms));
+    let percent_per_ms = 100.0 * whole / longest / timings.iter().map(|(_, timing)| timing.median_ms).sum::<f64>();
     let pass = |&(name, timing): &(&str, &Timing)| {
         let distribution = charts::distribution(name, timing)?;
         Ok(
-            json!({ "name": name, "color": swatch(name), "ms": figure(timing.median_ms), "percent": 100.0 * timing.median_ms / longest, "distribution": distribution }),
+            json!({ "name": name, "color": swatch(name), "ms": figure(timing.median_ms), "percent": percent_per_ms * timing.median_ms, "distribution": distribution }),
         )
     };
     let over_time = |&(name, timing): &(&str, &Timing)| -> Line {
@@ -118,7 +117,8 @@ fn run_section(run: &Run, longest: f64) -> Result<Value> {
     Ok(json!({
         "label": run.label,
         "caption": run.caption(),
-        "total": figure(timings.iter().map(|(_, timing)| timing.median_ms).sum()),
+        "total": format!("{whole_name} {} ms", figure(whole)),
+        "used": run.used_line(|_| true),
         "table": table_markup(&run.table())?,
         "passes": timings.iter().map(pass).collect::<Result<Value>>()?,
         "over_time": charts::lines(&timings.iter().map(over_time).collect::<Vec<_>>(), (1100, 220), ["frame", "ms"], false)?,

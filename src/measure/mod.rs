@@ -6,6 +6,7 @@ mod formats;
 mod html;
 mod report;
 mod sampling;
+mod side_effects;
 pub mod statistics;
 mod suite;
 mod summary;

@@ -34,6 +34,9 @@ pub struct Report {
     pub confidence: f64,
     /// Reasons to doubt the numbers.
     pub warnings: Vec<String>,
+    /// How variants differ from their baselines beyond the keys that were varied.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     /// One for each variant.
     pub runs: Vec<Run>,
     /// One for each timing of each variant that has a baseline.
@@ -50,12 +53,18 @@ pub struct Run {
     pub label: String,
     /// The input's name.
     pub scene: String,
+    /// SHA-256 over the input and the files that it refers to; empty for a built-in scene.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub scene_hash: String,
     /// Triangles in the input, as `inkpass info` counts them.
     pub scene_triangles: u64,
     /// Pixels in the picture.
     pub pixels: u64,
     /// Every setting.
     pub settings: Map<String, Value>,
+    /// What [`Look::used_values`](crate::Look::used_values) gives, and as `step`, the seconds of animation between frames.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub used: Map<String, Value>,
     /// SHA-256 of each SPIR-V module that it drew with.
     pub shaders: BTreeMap<String, String>,
     /// GPU time for each pass and for the `frame`, and CPU clock time for all of it as `wall`.
@@ -82,8 +91,9 @@ pub struct Run {
 pub struct Timing {
     /// The median.
     pub median_ms: f64,
-    /// The interval for the median.
-    pub interval_ms: [f64; 2],
+    /// The interval for the median; absent with too few samples to have one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interval_ms: Option<[f64; 2]>,
     /// The 95th percentile.
     pub p95_ms: f64,
     /// The 99th percentile.
@@ -92,7 +102,7 @@ pub struct Timing {
     pub samples_ms: Vec<f64>,
 }
 
-/// What a pass was given to do in one frame.
+/// What a pass was given to do in a frame: the median, if that varies.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Work {
@@ -115,8 +125,9 @@ pub struct Comparison {
     pub timing: String,
     /// Run over baseline.
     pub ratio: f64,
-    /// The interval for the ratio.
-    pub interval: [f64; 2],
+    /// The interval for the ratio; absent with too few samples to have one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interval: Option<[f64; 2]>,
     /// What that comes to.
     pub verdict: Verdict,
 }
@@ -150,6 +161,16 @@ pub struct Fit {
 
 pub(super) fn order_of(timing: &str) -> Option<usize> {
     TIMINGS.iter().position(|known| *known == timing)
+}
+
+/// A setting's value as it would be typed.
+pub(super) fn typed(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(typed).collect::<Vec<_>>().join(","),
+        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        other => other.to_string(),
+    }
 }
 
 impl Verdict {
@@ -187,7 +208,7 @@ impl Comparison {
                 run: run.0,
                 timing: name.into(),
                 ratio: ratio.value,
-                interval: ratio.interval,
+                interval: ratio.is_bounded().then_some(ratio.interval),
                 verdict: Verdict::of(ratio),
             })
         };
@@ -199,11 +220,28 @@ impl Timing {
     /// Summarizes some samples.
     pub fn of(samples_ms: Vec<f64>) -> Self {
         let [median_ms, p95_ms, p99_ms] = [0.5, 0.95, 0.99].map(|share| statistics::quantile(&samples_ms, share));
-        Self { median_ms, interval_ms: statistics::median_interval(&samples_ms), p95_ms, p99_ms, samples_ms }
+        let has_interval = samples_ms.len() >= statistics::FEWEST_FOR_A_MEDIAN;
+        Self {
+            median_ms,
+            interval_ms: has_interval.then(|| statistics::median_interval(&samples_ms)),
+            p95_ms,
+            p99_ms,
+            samples_ms,
+        }
     }
 }
 
 impl Run {
+    /// The time of a whole frame: the GPU's, or failing that the CPU's.
+    pub fn whole_frame(&self) -> Option<(&str, &Timing)> {
+        ["frame", "wall"].into_iter().find_map(|name| Some((name, self.timings.get(name)?)))
+    }
+
+    /// The triangles that all passes of a frame submit.
+    pub fn triangles_drawn(&self) -> u64 {
+        self.work.values().fold(0, |sum, work| sum.saturating_add(work.triangles))
+    }
+
     /// The passes in the order that they ran, then `frame` and `wall`.
     pub fn ordered_timings(&self) -> impl Iterator<Item = (&str, &Timing)> {
         let mut timings: Vec<(&str, &Timing)> =

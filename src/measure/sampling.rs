@@ -1,7 +1,7 @@
 //! Drawing the frames of a benchmark: warm-up, then rounds in which every variant is drawn once.
 
-use super::report::{Comparison, Report};
-use super::statistics::{median, median_interval, paired_ratio};
+use super::report::{Comparison, Report, Run};
+use super::statistics::{FEWEST_FOR_A_RATIO, median, median_interval, paired_ratio};
 use super::summary::{self, Samples, milliseconds};
 use crate::gpu::Probe;
 use crate::render::{Frame, Look, Renderer};
@@ -16,11 +16,11 @@ const MATTERS: f64 = 0.1;
 const SETTLED: f64 = 0.03;
 /// A GPU's clocks take about this long to rise, however short its frames.
 const LEAST_TIME: Duration = Duration::from_millis(400);
-const FEWEST_ROUNDS: usize = 4;
 const FEWEST_ROUNDS_TO_BE_TIGHT: usize = 24;
 const MOST_ROUNDS: usize = 4000;
 /// One round in this many also draws each variant free-running.
 const FREE_RUNNING_EVERY: usize = 6;
+const USUAL_STEP: f32 = 1.0 / 60.0;
 
 /// One set of settings to measure.
 #[derive(Clone)]
@@ -40,8 +40,17 @@ pub struct Schedule {
     pub frames: Option<usize>,
     /// The most time to take otherwise, warm-up included.
     pub time_limit: Duration,
-    /// Plays the clip, this many seconds further in each round.
+    /// Plays the clip, this many seconds further in each round. Without it, a variant that sets `clip` and no `time`
+    /// plays at 60 frames a second.
     pub step: Option<f32>,
+}
+
+impl Schedule {
+    /// How far a look's animation moves on in each round.
+    fn step_for(&self, look: &Look) -> f32 {
+        let is_still = look.settings().base.values.number("time").is_some();
+        if look.duration() > 0.0 { self.step.unwrap_or(if is_still { 0.0 } else { USUAL_STEP }) } else { 0.0 }
+    }
 }
 
 struct Sampler<'a> {
@@ -66,9 +75,11 @@ impl Report {
         ensure!(!variants.is_empty(), "there is nothing to measure");
         let moments_differ = variants.iter().any(|variant| variant.look.shot.moment != variants[0].look.shot.moment);
         let order = (0..variants.len()).collect();
-        let always_pose = moments_differ || schedule.step.is_some();
+        let always_pose = moments_differ || variants.iter().any(|variant| schedule.step_for(&variant.look) > 0.0);
         let mut sampler = Sampler { renderer, variants, schedule, order, random: fastrand::Rng::new(), always_pose };
-        let (start, samples) = (Instant::now(), &mut vec![Samples::default(); variants.len()]);
+        let scene_hash = summary::scene_hash(sampler.renderer.scene());
+        let empty = |variant: &Variant| Samples { step: schedule.step_for(&variant.look), ..Samples::default() };
+        let (start, samples) = (Instant::now(), &mut variants.iter().map(empty).collect::<Vec<_>>());
         sampler.warm_up(samples, start)?;
         sampler.sample(samples, start, progress)?;
         renderer.gpu().check_validation()?;
@@ -81,9 +92,9 @@ impl Report {
             .filter_map(|run| Some(run.cpu_starts_ms.last()? + run.timings["wall"].p99_ms))
             .fold(0.0, f64::max);
         for (variant, samples) in variants.iter().zip(samples.iter()) {
-            self.runs.push(summary::run(renderer.scene(), variant, samples, |instant| {
-                offset + milliseconds(instant.saturating_duration_since(start))
-            }));
+            let on_clock = |instant: Instant| offset + milliseconds(instant.saturating_duration_since(start));
+            let run = summary::run(renderer.scene(), variant, samples, on_clock);
+            self.runs.push(Run { scene_hash: scene_hash.clone(), ..run });
         }
         for (run, baseline) in
             (first..).zip(variants).filter_map(|(run, variant)| Some((run, first + variant.baseline?)))
@@ -105,9 +116,9 @@ impl Sampler<'_> {
         let mut frames = Vec::with_capacity(self.variants.len());
         for &at in &self.order {
             let mut look = self.variants[at].look.clone();
-            if let Some(step) = self.schedule.step {
-                look = look
-                    .at_time((look.shot.moment.time + step * index as f32) % look.duration().max(f32::MIN_POSITIVE));
+            let step = self.schedule.step_for(&look);
+            if step > 0.0 {
+                look = look.at_time((look.shot.moment.time + step * index as f32) % look.duration());
             }
             if self.always_pose {
                 self.renderer.forget_pose();
@@ -168,7 +179,7 @@ impl Sampler<'_> {
             progress(wanted.map_or(time_used, |wanted| kept as f64 / wanted as f64).min(1.0));
             let is_done = match wanted {
                 Some(wanted) => kept >= wanted,
-                None if kept < FEWEST_ROUNDS || index.is_multiple_of(2) => false,
+                None if kept < FEWEST_FOR_A_RATIO || index.is_multiple_of(2) => false,
                 None if time_used >= 1.0 || kept >= MOST_ROUNDS => true,
                 None if kept >= next_check => {
                     next_check = kept + kept / 3;

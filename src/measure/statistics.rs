@@ -7,6 +7,10 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The confidence of every interval.
 pub const CONFIDENCE: f64 = 0.99;
+/// With fewer samples, even their whole range misses the median more than one time in a hundred.
+pub const FEWEST_FOR_A_MEDIAN: usize = 8;
+/// Fewer samples say nothing of how a run wanders.
+pub const FEWEST_FOR_A_RATIO: usize = 4;
 const BATCHES: usize = 12;
 /// The share of samples at each end that a ratio's estimate leaves out.
 const TRIM: f64 = 0.2;
@@ -76,9 +80,12 @@ pub struct Ratio {
 }
 
 impl Ratio {
+    /// False if there were too few samples, so that the interval runs from 0 to infinity.
+    pub fn is_bounded(&self) -> bool {
+        self.interval[1].is_finite()
+    }
+
     fn from_logs(centre: f64, reach: f64) -> Self {
-        // Bounded, since JSON has no infinity.
-        let reach = reach.min(7.0);
         Self { value: centre.exp(), interval: [(centre - reach).exp(), (centre + reach).exp()] }
     }
 }
@@ -97,6 +104,7 @@ pub fn paired_ratio(baseline: &[f64], run: &[f64]) -> Ratio {
     // A trimmed mean's error is that of the winsorized series, scaled by the share that was kept.
     let winsorized: Vec<f64> = logs.iter().map(|log| log.clamp(low, high)).collect();
     let reach = half_width(&winsorized, kept.len()) * logs.len() as f64 / kept.len() as f64;
+    let reach = if logs.len() < FEWEST_FOR_A_RATIO { f64::INFINITY } else { reach };
     Ratio::from_logs(mean(kept), reach.max(0.5 * timer_doubt(baseline, run)))
 }
 
@@ -104,6 +112,9 @@ pub fn paired_ratio(baseline: &[f64], run: &[f64]) -> Ratio {
 /// to wander as much as its own stretches did, plus `drift`, the standard deviation of a run's log that no run can show.
 pub fn unpaired_ratio(baseline: &[f64], run: &[f64], drift: f64) -> Ratio {
     let wander = |samples: &[f64]| {
+        if samples.len() < FEWEST_FOR_A_RATIO {
+            return f64::INFINITY;
+        }
         variance(&batches(samples, 5).map(|batch| log(median(batch))).collect::<Vec<_>>()) + drift * drift
     };
     Ratio::from_logs(

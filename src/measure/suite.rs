@@ -16,7 +16,7 @@ const BASELINE: &str = "unlit";
 pub fn suite(gpu: &Gpu, schedule: Schedule, progress: &dyn Fn(f64)) -> Result<Report> {
     let styles: Vec<&str> = [BASELINE].into_iter().chain(Style::built_in().filter(|name| *name != BASELINE)).collect();
     // With nothing culled or simplified, every device does the same work. One sample suits them all.
-    let recipe = Recipe::new().set("optimize", "off").set("msaa", 1);
+    let recipe = Recipe::new().set("optimize", "off").set("msaa", 1).set("shadow.size", 2048);
     let mut report = Report::default();
     for (done, scene) in SCENES.into_iter().enumerate() {
         let mut renderer = Renderer::new(gpu, Scene::built_in(scene))?;
@@ -33,5 +33,6 @@ pub fn suite(gpu: &Gpu, schedule: Schedule, progress: &dyn Fn(f64)) -> Result<Re
             progress((done as f64 + share) / SCENES.len() as f64)
         })?;
     }
+    report.note_side_effects(&["style"]);
     Ok(report)
 }

@@ -2,9 +2,10 @@
 
 use super::report::{FORMAT, Fit, Report, Run, Timing, Work};
 use super::sampling::Variant;
-use super::statistics::{CONFIDENCE, drift, fit_line, timer_step_ns};
-use crate::files::sha256;
+use super::statistics::{CONFIDENCE, drift, fit_line, median, timer_step_ns};
+use crate::files::{sha256, sha256_of_file};
 use crate::gpu::{DeviceInfo, DeviceKind};
+use crate::param::Value;
 use crate::render::{Frame, PassReport};
 use crate::scene::Scene;
 use std::collections::BTreeMap;
@@ -22,6 +23,8 @@ pub struct Samples {
     pub counted: Vec<PassReport>,
     pub warm_up: usize,
     pub rejected: usize,
+    /// Seconds of animation from one frame to the next.
+    pub step: f32,
 }
 
 pub fn milliseconds(time: Duration) -> f64 {
@@ -42,6 +45,12 @@ pub fn series(frames: &[Frame]) -> BTreeMap<&'static str, Vec<f64>> {
     series
 }
 
+/// One hash over the contents of a scene's files, so that a model that was edited in place is told apart.
+pub fn scene_hash(scene: &Scene) -> String {
+    let hashes: Vec<String> = scene.files().map(|path| sha256_of_file(path).unwrap_or_default()).collect();
+    if hashes.len() > 1 { sha256(hashes.concat().as_bytes()) } else { hashes.concat() }
+}
+
 pub fn run(scene: &Scene, variant: &Variant, samples: &Samples, on_clock: impl Fn(Instant) -> f64) -> Run {
     let timings =
         |frames: &[Frame]| series(frames).into_iter().map(|(name, times)| (name.into(), Timing::of(times))).collect();
@@ -55,14 +64,21 @@ pub fn run(scene: &Scene, variant: &Variant, samples: &Samples, on_clock: impl F
         let counted = samples.counted.iter().filter(|counted| counted.name == pass.name && pass.draws > 0);
         let counters =
             counted.flat_map(|counted| &counted.counters).map(|&(name, count)| (name.into(), count)).collect();
-        (pass.name.into(), Work { draws: pass.draws, triangles: pass.triangles, counters })
+        let typical = |count: fn(&PassReport) -> u64| {
+            let passes = frames.iter().flat_map(|frame| &frame.passes).filter(|other| other.name == pass.name);
+            median(&passes.map(|pass| count(pass) as f64).collect::<Vec<_>>()) as u64
+        };
+        (pass.name.into(), Work { draws: typical(|it| it.draws), triangles: typical(|it| it.triangles), counters })
     };
+    let used = look.used_values().into_iter().chain([("step", Value::Float(samples.step))]);
     Run {
         label: variant.label.clone(),
         scene: scene.name.clone(),
         scene_triangles: scene.triangles(),
         pixels: u64::from(width) * u64::from(height),
+        scene_hash: String::new(),
         settings,
+        used: used.map(|(key, value)| (key.into(), value.to_json())).collect(),
         shaders: look
             .modules()
             .into_iter()
@@ -144,7 +160,9 @@ impl Report {
             coarse.map(|(name, _)| {
                 format!("the {name} pass is near the timer's resolution of {step_ns:.0} ns; use a larger size or model")
             }),
-            (fewest < 10).then(|| format!("with only {fewest} frames, the intervals and percentiles are rough")),
+            (fewest < 10).then(|| {
+                format!("with only {fewest} frames, the percentiles are rough, and intervals are wide or absent")
+            }),
             (rejected > 0).then(|| format!("{rejected} frames were rejected for impossible timestamps")),
         ];
         doubts.into_iter().flatten().collect()

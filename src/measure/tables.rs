@@ -1,6 +1,9 @@
 //! A report's tables as text, for the terminal and the page alike.
 
-use super::report::{Comparison, Report, Run, Timing};
+use super::report::{Comparison, Report, Run, Timing, typed};
+use std::collections::BTreeSet;
+
+const NO_INTERVAL: &str = "too few";
 
 /// Rows of text. A heading that starts with `>` is over numbers.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -28,9 +31,13 @@ impl Run {
     pub fn table(&self) -> Table {
         let passes_total: f64 = self.passes().map(|(_, timing)| timing.median_ms).sum();
         let row = |(name, timing): (String, &Timing)| {
-            let [low, high] = timing.interval_ms.map(figure);
-            let mut cells =
-                vec![figure(timing.median_ms), format!("{low} - {high}"), figure(timing.p95_ms), figure(timing.p99_ms)];
+            let interval = timing.interval_ms.map(|ends| ends.map(figure).join(" - "));
+            let mut cells = vec![
+                figure(timing.median_ms),
+                interval.unwrap_or(NO_INTERVAL.into()),
+                figure(timing.p95_ms),
+                figure(timing.p99_ms),
+            ];
             if let Some(work) = self.work.get(&name) {
                 let (count, unit) = if matches!(name.as_str(), "shadow" | "outline") {
                     (work.triangles, "tri")
@@ -72,12 +79,19 @@ impl Run {
 
     /// One line on what was drawn and how often.
     pub fn caption(&self) -> String {
-        let size = self.settings.get("size").and_then(|size| size.as_str()).unwrap_or_default();
         let (frames, warm_up) = (self.cpu_starts_ms.len(), self.warm_up_frames);
         format!(
-            "{}, {} triangles, {size}; {frames} frames after {warm_up} to warm up",
-            self.scene, self.scene_triangles
+            "{}, {} triangles ({} drawn in a frame); {frames} frames after {warm_up} to warm up",
+            self.scene,
+            self.scene_triangles,
+            self.triangles_drawn()
         )
+    }
+
+    /// One line on the values that were really used, of the keys that `is_wanted`.
+    pub fn used_line(&self, is_wanted: impl Fn(&str) -> bool) -> String {
+        let used = self.used.iter().filter(|(key, _)| is_wanted(key));
+        used.map(|(key, value)| format!("{key}={}", typed(value))).collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -90,7 +104,7 @@ pub fn comparison_table<'a>(
     let row = |it: &Comparison| {
         let [before, after] = [&base.runs[it.baseline], &new.runs[it.run]]
             .map(|run| figure(super::statistics::median(&run.timings[&it.timing].samples_ms)));
-        let interval = format!("{:.3} - {:.3}", it.interval[0], it.interval[1]);
+        let interval = it.interval.map_or(NO_INTERVAL.into(), |[low, high]| format!("{low:.3} - {high:.3}"));
         vec![
             new.runs[it.run].label.clone(),
             it.timing.clone(),
@@ -128,6 +142,22 @@ impl Report {
             .chain([">record", "main over baseline"])
             .collect();
         Table::new(&headings, self.runs.iter().enumerate().map(row))
+    }
+
+    /// Whether every run used one value for a key.
+    pub fn all_used_same(&self, key: &str) -> bool {
+        self.runs.iter().all(|run| run.used.get(key) == self.runs[0].used.get(key))
+    }
+
+    /// A row for each run, with the triangles that it drew and the values that it used where runs differ in them.
+    pub fn used_table(&self) -> Table {
+        let keys: BTreeSet<&str> = self.runs.iter().flat_map(|run| run.used.keys()).map(String::as_str).collect();
+        let keys: Vec<&str> = keys.into_iter().filter(|key| !self.all_used_same(key)).collect();
+        let row = |run: &Run| {
+            let values = keys.iter().map(|key| run.used.get(*key).map_or_else(String::new, typed));
+            [run.label.clone(), run.triangles_drawn().to_string()].into_iter().chain(values).collect()
+        };
+        Table::new(&[&["used", ">triangles drawn"], &keys[..]].concat(), self.runs.iter().map(row))
     }
 
     /// Fixed cost and cost per megapixel.

@@ -7,7 +7,7 @@ use super::placed::{Placed, Posed};
 use super::queue::{Key, Queue, Sides};
 use super::shot::Aim;
 use super::sight::{Frustum, Observer};
-use super::state::Phase;
+use super::state::{AUTO_SHADOW_SIZE, Phase};
 use super::survey::{Sighting, Survey};
 use crate::gpu::Indirect;
 use crate::scene::{Aabb, Cluster, Form};
@@ -35,7 +35,7 @@ impl DrawList {
     pub fn build(&mut self, look: &Look, posed: &Posed) {
         let (built, canvas) = (&*look.built, &look.built.canvas);
         let Aim { camera, light, .. } = look.shot.aim(&built.model.scene, &look.stage, &posed.pose, canvas.size);
-        let frustum = Frustum::new(camera, canvas.size, built.outline_reach);
+        let [frustum, hull_frustum] = [0.0, built.outline_reach].map(|reach| Frustum::new(camera, canvas.size, reach));
         self.queue.reset(built.states.len());
 
         let ground = Ground::new(look, light).map_or_else(Aabb::default, |Ground { bounds, instance, state, draw }| {
@@ -44,7 +44,10 @@ impl DrawList {
             bounds
         });
         let survey = Survey::new(look, &posed.objects, &frustum, light, ground, &mut self.sightings);
-        let culler = Culler { built, posed, frustum: &frustum, survey: &survey };
+        let usual_texel = 2.0 * look.stage.bounds.radius() / AUTO_SHADOW_SIZE as f32;
+        let shadow_tolerance = TOLERANCE * usual_texel.max(survey.nearest_pixel);
+        let culler =
+            Culler { built, posed, frustum: &frustum, hull_frustum: &hull_frustum, survey: &survey, shadow_tolerance };
         for (index, sighting) in self.sightings.iter().enumerate() {
             culler.queue_object(index, sighting, &mut self.queue);
         }
@@ -69,7 +72,11 @@ struct Culler<'a> {
     built: &'a Built,
     posed: &'a Posed,
     frustum: &'a Frustum,
+    /// Wider, since an object out of view may have its outline in view.
+    hull_frustum: &'a Frustum,
     survey: &'a Survey,
+    /// How far a shadow may stray. It follows no setting of the shadow pass, which must not change the other passes.
+    shadow_tolerance: f32,
 }
 
 /// An object at its chosen level of detail.
@@ -97,18 +104,27 @@ impl Culler<'_> {
         let (built, object) = (self.built, &self.posed.objects[index]);
         let reaching = if built.culls { sighting.caster.intersection(self.survey.fit.region) } else { sighting.caster };
         let casts = built.canvas.shadow_size > 0 && !reaching.is_empty();
-        let detail = self.detail(index, sighting.depth.is_some(), casts);
+        let is_outlined = sighting.is_in_view || self.hull_frustum.touches(&object.bounds);
+        if object.bounds.is_empty() || !(casts || is_outlined || !built.culls) {
+            return;
+        }
+        let own_detail = self.detail(index, sighting.is_in_view);
 
         for &state in &built.states_of[object.surface as usize] {
             let (phase, cull) = (built.states[state as usize].plan.phase, built.states[state as usize].plan.cull);
-            let Some(depth) = (if phase == Phase::Shadow { casts.then_some(0.0) } else { sighting.depth }) else {
-                continue;
+            let (is_drawn, depth, detail) = match phase {
+                Phase::Shadow => (casts, 0.0, &own_detail),
+                _ if sighting.is_in_view || !built.culls => (true, sighting.depth, &own_detail),
+                _ => (phase >= Phase::Hull && is_outlined, sighting.depth, &self.detail(index, true)),
             };
+            if !is_drawn {
+                continue;
+            }
             let mut push = |sides: Sides, draw: Indirect, depth: f32| {
                 queue.push(Key { state, mirrored: object.mirrored, sides }, phase, draw, depth)
             };
             let is_two_sided = built.culls && phase == Phase::Opaque && cull == Cull::NONE;
-            let backs = if is_two_sided { self.backs(index, &detail) } else { Backs::AsPlanned };
+            let backs = if is_two_sided { self.backs(index, detail) } else { Backs::AsPlanned };
             let (sides, cull) =
                 if backs == Backs::Skipped { (Sides::Fronts, Cull::BACK) } else { (Sides::AsPlanned, cull) };
 
@@ -132,18 +148,15 @@ impl Culler<'_> {
     }
 
     /// One level serves all passes: a caster that differed from its own surface would shadow it.
-    fn detail(&self, index: usize, is_seen: bool, casts: bool) -> Detail<'_> {
+    fn detail(&self, index: usize, is_seen: bool) -> Detail<'_> {
         let (model, object @ Placed { bounds, .. }) = (&self.built.model, &self.posed.objects[index]);
         if !self.built.culls || !object.has_choices {
             return Detail { draw: object.whole, clusters: &[], mesh_start: 0 };
         }
-        let mut tolerance = f32::INFINITY;
+        let mut tolerance = self.shadow_tolerance;
         if is_seen {
             let most = TOLERANCE * self.frustum.pixel_size_at(bounds);
-            tolerance = (TOLERANCE_OF_RADIUS * bounds.radius()).max(0.1 * most).min(most);
-        }
-        if casts {
-            tolerance = tolerance.min(TOLERANCE * self.survey.fit.texel.max(self.survey.nearest_pixel));
+            tolerance = (TOLERANCE_OF_RADIUS * bounds.radius()).max(0.1 * most).min(most).min(tolerance);
         }
         let levels = &model.part(&model.objects[index]).levels;
         let level = levels.iter().rfind(|level| level.error <= tolerance / object.stretch).unwrap_or(&levels[0]);
@@ -169,6 +182,7 @@ impl Culler<'_> {
         let placement = &self.posed.placements[self.instance(index)];
         match phase {
             Phase::Shadow => Observer::light(&self.survey.fit, placement),
+            _ if phase >= Phase::Hull => Observer::camera(self.hull_frustum, placement, &self.posed.objects[index]),
             _ => Observer::camera(self.frustum, placement, &self.posed.objects[index]),
         }
     }

@@ -39,7 +39,7 @@ pub struct Built {
     pub(super) states_of: Vec<Vec<u32>>,
     /// The widest that a hull stands out, in pixels.
     pub(super) outline_reach: f32,
-    pub(super) shadow_view: Option<Arc<Pipeline>>,
+    pub(super) debug_view: Option<Arc<Pipeline>>,
     pub(super) model: Arc<Model>,
 }
 
@@ -135,9 +135,7 @@ impl Model {
             has_outline: (scene.picture.is_none() && values.number("outline.width") != Some(0.0))
                 || plans.iter().any(|plan| outline::PHASES.contains(&plan.phase)),
             outline_reach: plans.iter().map(outline::reach).fold(0.0, f32::max) * canvas.scale,
-            shadow_view: (canvas.show == Show::Shadow)
-                .then(|| self.pipeline(&main_pass::shadow_view(&canvas)))
-                .transpose()?,
+            debug_view: main_pass::debug_view(&canvas).map(|spec| self.pipeline(&spec)).transpose()?,
             states: self.states(plans)?,
             states_of,
             canvas,
@@ -153,7 +151,7 @@ impl Model {
         for (index, surface) in self.surfaces.iter().enumerate() {
             let is_ground = surface.features.role == Role::Ground;
             if !is_ground
-                || (settings.base.values.is_on("ground") && canvas.shadow_size > 0 && canvas.show == Show::Picture)
+                || (settings.base.values.is_on("ground") && canvas.shadow_size > 0 && canvas.show != Show::Normals)
             {
                 let styled = if is_ground { &settings.base } else { settings.for_material(&surface.material_name) };
                 all.extend(plans(surface, styled, canvas)?.into_iter().map(|plan| (index, plan)));

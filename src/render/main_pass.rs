@@ -67,9 +67,14 @@ pub fn plan(surface: &Surface, styled: &Styled, canvas: &Canvas) -> Result<Optio
     }))
 }
 
-/// The pipeline that shows the shadow map in place of the picture.
-pub fn shadow_view(canvas: &Canvas) -> PipelineSpec {
-    canvas.pipeline("shadow_view.vert", pass_module("shadow_view.frag"), Features::default())
+/// The pipeline that draws the shadow map, or the scale for overdraw, over the picture.
+pub fn debug_view(canvas: &Canvas) -> Option<PipelineSpec> {
+    let fragment = match canvas.show {
+        Show::Shadow => "shadow_view.frag",
+        Show::Overdraw => "overdraw_scale.frag",
+        _ => return None,
+    };
+    Some(canvas.pipeline("fullscreen.vert", pass_module(fragment), Features::default()))
 }
 
 pub fn record(passes: &mut Passes<'_>, recording: &Recording<'_>) -> Result<()> {
@@ -91,7 +96,7 @@ pub fn record(passes: &mut Passes<'_>, recording: &Recording<'_>) -> Result<()> 
     };
     passes.render(c"main", scope, recording.layout(), |drawing| {
         recording.draw(drawing, PHASES, STREAMS);
-        if let Some(pipeline) = &look.shadow_view {
+        if let Some(pipeline) = &look.debug_view {
             drawing.pipeline(pipeline);
             drawing.faces(vk::CullModeFlags::NONE, false);
             drawing.triangle();

@@ -24,9 +24,11 @@ mod surface;
 mod survey;
 mod targets;
 mod textures;
+mod used;
 
 pub use frame::{Frame, PassReport, Renderer};
 pub use look::Look;
+pub(crate) use state::AUTO_SHADOW_SIZE;
 pub use stats::{ShaderStats, shader_stats};
 
 #[cfg(feature = "viewer")]

@@ -23,16 +23,25 @@ pub fn plans(surface: &Surface, values: &Values, canvas: &Canvas) -> Vec<Plan> {
     let shape = Vec4::new(number("outline.width"), slip.x, slip.y, number("outline.warp"));
     let is_outlined =
         matches!(surface.features.role, Role::Lit | Role::Unlit) && surface.features.alpha != AlphaMode::Blend;
-    if !is_outlined || shape.x == 0.0 || canvas.show != Show::Picture {
+    if !is_outlined || shape.x == 0.0 || !matches!(canvas.show, Show::Picture | Show::Overdraw) {
         return Vec::new();
     }
     let (features, constants, textures) = surface.cutout();
     let color = values.vec3("outline.color").unwrap_or(canvas.paper).extend(constants.color.w);
     let plan = |phase: Phase, cull: Cull, outline: Vec4| {
-        let features = Features { follows_offsets: outline.yzw() != glam::Vec3::ZERO, scale: canvas.scale, ..features };
+        let features = Features {
+            follows_offsets: outline.yzw() != glam::Vec3::ZERO,
+            scale: canvas.scale,
+            show: canvas.show,
+            ..features
+        };
         let pipeline = PipelineSpec {
             streams: STREAMS,
-            blend: if phase == Phase::SheetBacks { Blend::Keep } else { Blend::Replace },
+            blend: match phase {
+                _ if canvas.show == Show::Overdraw => Blend::Add,
+                Phase::SheetBacks => Blend::Keep,
+                _ => Blend::Replace,
+            },
             depth_test: vk::CompareOp::GREATER,
             ..canvas.pipeline("outline.vert", pass_module("outline.frag"), features)
         };

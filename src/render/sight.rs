@@ -9,7 +9,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
 /// A hull's faces tilt a little from those that it was extruded from.
 const HULL_CONE_MARGIN: f32 = 0.1;
 
-/// The camera's view, widened by the outline's reach.
+/// The camera's view, with a margin.
 pub struct Frustum {
     camera: Camera,
     /// Half the width and height where clip w is 1.

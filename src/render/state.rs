@@ -11,6 +11,10 @@ use ash::vk;
 use glam::Vec3;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+/// The most that `shadow.size=auto` takes.
+pub const AUTO_SHADOW_SIZE: u32 = 2048;
+const AUTO_SHADOW_FINEST: f32 = 0.7;
+
 /// The steps of a frame, in the order in which they are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Phase {
@@ -70,13 +74,14 @@ impl Canvas {
     pub fn new(values: &Values, picture: Option<[u32; 2]>, depth_format: vk::Format) -> Self {
         let number = |key: &str| values.number(key).unwrap_or_default();
         let is_model = picture.is_none();
-        let shadow_size = if is_model { number("shadow.size") as u32 } else { 0 };
+        let chosen_size = values.number("shadow.size");
+        let shadow_size = if is_model { chosen_size.map_or(AUTO_SHADOW_SIZE, |size| size as u32) } else { 0 };
         Self {
             size: values.vec2("size").map(|size| size.as_uvec2().into()).or(picture).unwrap_or([1920, 1080]),
             samples: if is_model { number("msaa") as u32 } else { 1 },
             depth_format: is_model.then_some(depth_format),
             shadow_size,
-            shadow_finest: number("shadow.finest"),
+            shadow_finest: values.number("shadow.finest").unwrap_or(chosen_size.map_or(AUTO_SHADOW_FINEST, |_| 0.0)),
             shadow_taps: match shadow_size {
                 0 => 0,
                 _ if values.is_on("shadow.smooth") => 4,

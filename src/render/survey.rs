@@ -10,15 +10,16 @@ use glam::{Affine3A, Vec3};
 /// One object, as the camera and the light see it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sighting {
-    /// How far ahead its centre is, if it is to be drawn for the camera.
-    pub depth: Option<f32>,
+    /// How far ahead its centre is.
+    pub depth: f32,
+    pub is_in_view: bool,
     /// Its box in light space; empty if it casts no shadow.
     pub caster: Aabb,
 }
 
 pub struct Survey {
     pub fit: Fit,
-    /// A pixel's size in the world, at the nearest point in view.
+    /// A pixel's size in the world, at the nearest object in view.
     pub nearest_pixel: f32,
 }
 
@@ -35,7 +36,7 @@ impl Survey {
         let (built, to_light) = (&look.built, Affine3A::from_mat3(level_axes(-light).transpose()));
         // A backdrop would stretch the map over nothing.
         let largest_caster = look.stage.largest_subject_radius().powi(2);
-        let (mut casters, mut visible) = (Aabb::default(), ground);
+        let (mut casters, mut visible) = (Aabb::default(), Aabb::default());
         let mut receivers = if ground.is_empty() { ground } else { ground.transformed(&to_light) };
         sightings.clear();
         sightings.extend(objects.iter().map(|Placed { bounds, .. }| {
@@ -48,16 +49,16 @@ impl Survey {
             }
             let caster = if bounds.half_size().length_squared() <= largest_caster { lit } else { Aabb::default() };
             casters = casters.union(caster);
-            Sighting { depth: (is_seen || !built.culls).then(|| frustum.depth(bounds.centre())), caster }
+            Sighting { depth: frustum.depth(bounds.centre()), is_in_view: is_seen, caster }
         }));
 
-        let mut nearest_pixel = 0.0;
+        let pixel_at = |bounds: &Aabb| if bounds.is_empty() { 0.0 } else { frustum.pixel_size_at(bounds) };
+        let (nearest_pixel, visible) = (pixel_at(&visible), visible.union(ground));
         if !visible.is_empty() {
             let view = frustum.corners_around(&visible).map(|corner| to_light.transform_point3(corner));
             receivers = receivers.intersection(Aabb::around(view));
-            nearest_pixel = frustum.pixel_size_at(&visible);
         }
-        let finest = if built.culls { built.canvas.shadow_finest * nearest_pixel } else { 0.0 };
+        let finest = built.canvas.shadow_finest * pixel_at(&visible);
         Self { fit: Fit::new(to_light, casters, receivers, built.canvas.shadow_size, finest), nearest_pixel }
     }
 }

@@ -28,6 +28,7 @@ pub(crate) use stage::Stage;
 pub(crate) use texture::Texture;
 
 use glam::{Affine3A, Quat, Vec3};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// A node, mesh or material with this in its name is a hull made by an artist. Plain "hull" would catch every boat.
@@ -40,6 +41,7 @@ pub struct Scene {
     pub name: String,
     /// What the user should know about how it was read, such as a missing texture.
     pub notes: Vec<String>,
+    pub(crate) files: Vec<PathBuf>,
     pub(crate) meshes: Vec<Mesh>,
     pub(crate) materials: Vec<Material>,
     pub(crate) textures: Vec<Texture>,
@@ -153,6 +155,11 @@ pub struct ClipInfo {
 }
 
 impl Scene {
+    /// The file that it was loaded from, then those that the file refers to.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
+    }
+
     /// Counts and names.
     pub fn info(&self) -> Info {
         let Aabb { min, max } = self.exact_bounds(&self.pose(Moment::default()));

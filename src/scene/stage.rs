@@ -28,8 +28,13 @@ fn extremes(points: &[Vec3]) -> Vec<Vec3> {
         let (mut least, mut most) = ((f32::INFINITY, points[0]), (f32::NEG_INFINITY, points[0]));
         for &point in points {
             let along = direction.dot(point);
-            least = if along < least.0 { (along, point) } else { least };
-            most = if along > most.0 { (along, point) } else { most };
+            // Ties go by position, so that reordering a mesh's vertices cannot move the camera.
+            if along <= least.0 && (along, point.to_array()) < (least.0, least.1.to_array()) {
+                least = (along, point);
+            }
+            if along >= most.0 && (along, point.to_array()) > (most.0, most.1.to_array()) {
+                most = (along, point);
+            }
         }
         [least.1, most.1]
     };

@@ -6,6 +6,7 @@ mod values;
 
 pub use preset::preset_names;
 pub use recipe::Recipe;
+pub(crate) use recipe::split_key;
 pub use values::Values;
 
 use crate::param::{Param, Value};

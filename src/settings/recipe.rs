@@ -6,6 +6,7 @@ use crate::param::Param;
 use crate::shader::Style;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// One `key = value`, as typed.
@@ -22,11 +23,22 @@ pub(super) struct Entry {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recipe {
     entries: Vec<Entry>,
+    preset_files: Vec<PathBuf>,
 }
 
 /// A material has its own style and outline; the rest of the common settings belong to the whole picture.
 pub(super) fn material_may_set(key: &str) -> bool {
     key == "style" || key.starts_with("outline.") || COMMON.iter().all(|param| param.name != key)
+}
+
+/// The material that a key is for, if any, and the rest of it.
+pub(crate) fn split_key(key: &str) -> (Option<&str>, &str) {
+    // Material names may have dots in them, as Blender's do.
+    let split = |rest: &str| rest.rfind(".outline.").or_else(|| rest.rfind('.'));
+    match key.strip_prefix("materials.").and_then(|rest| Some(rest.split_at(split(rest)?))) {
+        Some((material, key)) => (Some(material), &key[1..]),
+        None => (None, key),
+    }
 }
 
 impl Recipe {
@@ -38,18 +50,14 @@ impl Recipe {
     /// Adds a built-in preset by name, or a TOML file.
     pub fn preset(mut self, name: &str) -> Result<Self> {
         self.entries.extend(preset::load(name)?);
+        self.preset_files.extend(Style::is_file(name).then(|| name.into()));
         Ok(self)
     }
 
     /// Sets a key. `materials.NAME.KEY` sets it for one material.
     pub fn set(mut self, key: &str, value: impl ToString) -> Self {
-        let key = key.trim();
-        // Material names may have dots in them, as Blender's do.
-        let split = |rest: &str| rest.rfind(".outline.").or_else(|| rest.rfind('.'));
-        let (material, key) = match key.strip_prefix("materials.").and_then(|rest| Some(rest.split_at(split(rest)?))) {
-            Some((material, key)) => (Some(material.to_owned()), &key[1..]),
-            None => (None, key),
-        };
+        let (material, key) = split_key(key.trim());
+        let material = material.map(str::to_owned);
         self.entries.retain(|entry| entry.origin.is_some() || entry.material != material || entry.key != key);
         self.entries.push(Entry { material, key: key.into(), value: value.to_string(), origin: None });
         self
@@ -61,6 +69,14 @@ impl Recipe {
             Some(material) => (format!("materials.{material}.{}", entry.key), entry.value.as_str()),
             None => (entry.key.clone(), entry.value.as_str()),
         })
+    }
+
+    /// Every file behind the settings that this recipe resolved to: presets, styles and their includes.
+    pub fn files<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = &'a Path> {
+        // A preset's own style is read to check the preset's keys, even when a flag overrides it.
+        let named = self.entries.iter().filter(|entry| entry.key == "style" && Style::is_file(&entry.value));
+        let read = self.preset_files.iter().chain(settings.shader_files()).map(PathBuf::as_path);
+        read.chain(named.map(|entry| Path::new(entry.value.trim())))
     }
 
     /// Loads the styles and checks every value.

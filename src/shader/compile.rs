@@ -4,8 +4,14 @@ use super::constants::specialized_params;
 use super::header::Header;
 use anyhow::{Context, Result, anyhow};
 use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
+use std::cell::RefCell;
 
 const MAX_INCLUDE_DEPTH: usize = 32;
+/// Files that each include the next twice stay shallow, and still expand without end.
+const MAX_INCLUDES: usize = 4096;
+const MAX_INCLUDED_BYTES: usize = 64 << 20;
+/// Later errors mostly follow from the first.
+const MAX_ERROR_LINES: usize = 12;
 
 /// A file of GLSL, under the name that error messages give it.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,31 +23,84 @@ pub struct Source {
 /// Finds an include, given its name and the name of the file that asks for it.
 pub type Includer<'a> = &'a dyn Fn(&str, &str) -> Option<Source>;
 
+/// The files of one compilation. shaderc pastes a file's name into the source unescaped, so it is given only numbers.
+struct Files {
+    names: Vec<String>,
+    included_bytes: usize,
+    /// Once a limit is passed, every later include fails too, or the compiler would try each branch to the end.
+    exceeded: Option<String>,
+}
+
+impl Files {
+    const MARK: char = '@';
+
+    fn alias(index: usize) -> String {
+        format!("{0}{index}{0}", Self::MARK)
+    }
+
+    /// Puts the names back in a text that has their aliases.
+    fn unalias(&self, text: &str) -> String {
+        let name = |(at, piece): (usize, &'_ str)| match piece.parse().ok().and_then(|it: usize| self.names.get(it)) {
+            Some(name) if at % 2 == 1 => name.clone(),
+            _ => piece.to_owned(),
+        };
+        text.split(Self::MARK).enumerate().map(name).collect()
+    }
+
+    fn include(
+        &mut self,
+        name: &str,
+        asker: &str,
+        depth: usize,
+        find: Includer<'_>,
+    ) -> Result<ResolvedInclude, String> {
+        if depth > MAX_INCLUDE_DEPTH {
+            self.exceeded.get_or_insert(format!("{name} includes itself; give it an include guard"));
+        } else if self.names.len() > MAX_INCLUDES || self.included_bytes > MAX_INCLUDED_BYTES {
+            let mebibytes = MAX_INCLUDED_BYTES >> 20;
+            self.exceeded.get_or_insert(format!("the limit is {MAX_INCLUDES} includes, and {mebibytes} MiB of them"));
+        }
+        if let Some(reason) = &self.exceeded {
+            return Err(reason.clone());
+        }
+        let found = find(name, &self.unalias(asker));
+        let found = found.ok_or_else(|| format!("cannot find {name} beside {asker} or in the library"))?;
+        self.included_bytes += found.text.len();
+        self.names.push(found.name);
+        Ok(ResolvedInclude { resolved_name: Self::alias(self.names.len() - 1), content: found.text.replace('\0', " ") })
+    }
+}
+
 /// Compiles a shader whose name ends in `.vert` or `.frag`. Without `optimize`, functions and names are kept.
 pub fn compile(source: &Source, includer: Includer<'_>, optimize: bool) -> Result<Vec<u32>> {
+    let files = RefCell::new(Files { names: vec![source.name.clone()], included_bytes: 0, exceeded: None });
     let compiler = Compiler::new().context("cannot start shaderc")?;
     let mut options = CompileOptions::new().context("cannot start shaderc")?;
     // Vulkan 1.1's SPIR-V needs no optional feature, and every engine and translator reads it.
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
     options.set_optimization_level(if optimize { OptimizationLevel::Performance } else { OptimizationLevel::Zero });
-    options.set_include_callback(|name, _, asker, depth| {
-        if depth > MAX_INCLUDE_DEPTH {
-            return Err(format!("{name} includes itself"));
-        }
-        let found =
-            includer(name, asker).ok_or_else(|| format!("cannot find {name} beside {asker} or in the library"))?;
-        Ok(ResolvedInclude { resolved_name: found.name, content: found.text.replace('\0', " ") })
-    });
+    options.set_include_callback(|name, _, asker, depth| files.borrow_mut().include(name, asker, depth, includer));
     let stage = if source.name.ends_with(".vert") { ShaderKind::Vertex } else { ShaderKind::Fragment };
-    match compiler.compile_into_spirv(&source.text, stage, &source.name, "main", Some(&options)) {
+    match compiler.compile_into_spirv(&source.text, stage, &Files::alias(0), "main", Some(&options)) {
         Ok(artifact) => Ok(artifact.as_binary().to_vec()),
-        Err(shaderc::Error::CompilationError(_, log)) => Err(anyhow!("{}", log.trim())),
+        Err(shaderc::Error::CompilationError(_, log)) => {
+            let mut lines: Vec<String> = log.lines().map(|line| files.borrow().unalias(line)).collect();
+            lines.dedup();
+            lines.truncate(MAX_ERROR_LINES);
+            Err(anyhow!("{}", lines.join("\n")))
+        }
         Err(error) => Err(error.into()),
     }
 }
 
 /// Compiles the main pass's fragment shader, `entry`, around a style.
-pub fn compile_style(entry: &Source, style: &Source, header: &Header, includer: Includer<'_>) -> Result<Vec<u32>> {
+pub fn compile_style(
+    entry: &Source,
+    style: &Source,
+    header: &Header,
+    includer: Includer<'_>,
+    optimize: bool,
+) -> Result<Vec<u32>> {
     header.check_for_shader(&style.name)?;
     let params = Source { name: format!("the parameters of {}", style.name), text: specialized_params(&header.params) };
     let with_style = |name: &str, asker: &str| match name {
@@ -49,7 +108,7 @@ pub fn compile_style(entry: &Source, style: &Source, header: &Header, includer: 
         "inkpass:style" => Some(Source { name: style.name.clone(), text: format!("{}\n", style.text) }),
         _ => includer(name, asker),
     };
-    compile(entry, &with_style, true).map_err(|error| {
+    compile(entry, &with_style, optimize).map_err(|error| {
         if error.to_string().contains("No function definition") {
             anyhow!("{}: a style must define 'vec3 style(Surface surface, Params params)', and every function that it declares", style.name)
         } else {

@@ -4,6 +4,7 @@ pub(crate) mod compile;
 pub(crate) mod constants;
 pub(crate) mod embedded;
 mod header;
+pub(crate) mod reflect;
 mod style;
 
 pub use header::Header;

@@ -1,12 +1,13 @@
 //! A style, built in or from a user's file.
 
 use super::compile::{Source, compile_style};
-use super::embedded;
 use super::header::Header;
+use super::{embedded, reflect};
 use crate::files::{nearest, read_text};
 use crate::param::Param;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
@@ -58,20 +59,54 @@ impl Style {
     }
 
     fn compile(path: &str) -> Result<Self> {
-        let source = Source { name: path.into(), text: read_text(Path::new(path))? };
+        let source = Source { name: path.into(), text: without_continued_headers(&read_text(Path::new(path))?) };
         let header = Header::parse(path, &source.text, &SHARED)?;
-        let files = RefCell::new(vec![PathBuf::from(path)]);
+        let style = Self::from_source(source, header)?;
+        style.refuse_own_bindings()?;
+        Ok(style)
+    }
+
+    /// Compiles a style's text into the main pass.
+    pub(crate) fn from_source(source: Source, header: Header) -> Result<Self> {
+        let files = RefCell::new(BTreeSet::from([PathBuf::from(&source.name)]));
         let includer = |name: &str, asker: &str| {
             let found = find_include(name, asker)?;
-            if !is_embedded(&found) {
-                files.borrow_mut().push(found.name.clone().into());
-            }
+            files.borrow_mut().extend((!is_embedded(&found)).then(|| found.name.clone().into()));
             Some(found)
         };
-        let entry = embedded::source("passes/main.frag").expect("the build script embeds it");
-        let spirv = compile_style(&entry, &source, &header, &includer)?.into();
-        Ok(Self { name: path.into(), header, files: files.into_inner(), source, spirv })
+        let spirv = compile_style(&main_pass(), &source, &header, &includer, true)?.into();
+        Ok(Self { name: source.name.clone(), header, files: files.into_inner().into_iter().collect(), source, spirv })
     }
+
+    /// Nothing would be bound to them, which a driver may answer with a crash.
+    fn refuse_own_bindings(&self) -> Result<()> {
+        let variables = |style: &Self, only_used: bool| {
+            let named = compile_style(&main_pass(), &style.source, &style.header, &find_include, false)?;
+            anyhow::Ok(reflect::interface_variables(&reflect::parse(&named)?, only_used))
+        };
+        let own = &variables(self, true)? - &variables(&Self::load("unlit")?, false)?;
+        ensure!(
+            own.is_empty(),
+            "{}: a style cannot declare its own sampler, buffer, input or output, and this one has '{}'; \
+             use '//! param' for its values",
+            self.name,
+            Vec::from_iter(own).join("', '")
+        );
+        Ok(())
+    }
+}
+
+fn main_pass() -> Source {
+    embedded::source("passes/main.frag").expect("the build script embeds it")
+}
+
+/// To GLSL, a header line that ends in a backslash would turn the next line into a comment too.
+fn without_continued_headers(text: &str) -> String {
+    let is_end = |letter: char| letter == '\\' || letter.is_whitespace();
+    let text = text.replace("\r\n", "\n");
+    let lines = text.split(['\n', '\r']);
+    Vec::from_iter(lines.map(|line| if line.trim().starts_with("//!") { line.trim_end_matches(is_end) } else { line }))
+        .join("\n")
 }
 
 fn is_embedded(source: &Source) -> bool {

@@ -28,7 +28,7 @@ fn mistakes_are_named_and_leave_an_earlier_picture_whole() {
     for (flags, words) in cases {
         folder.fails(&format!("inkpass render {flags} -o out.png"), 1, words);
     }
-    folder.fails("inkpass render -o nowhere/out.png", 1, &["no folder nowhere"]);
+    folder.fails("inkpass render -o out.png/out.png", 1, &["cannot write out.png/out.png"]);
     folder.fails("inkpass render out.png -o ./out.png", 1, &["it is the input"]);
     folder.fails("inkpass render --set cell -o out.png", 2, &["KEY=VALUE"]);
     folder.fails("VK_DRIVER_FILES=/none VK_ICD_FILENAMES=/none inkpass render -o out.png", 1, &["install", "driver"]);
@@ -86,13 +86,4 @@ fn stats_counts_spirv_everywhere_and_instructions_on_radv_without_a_card() {
             .unwrap()
     };
     assert!(instructions("unlit") < instructions("mono") && instructions("mono") < instructions("cmyk"));
-}
-
-#[test]
-fn outputs_never_replace_the_input_or_a_redirected_log() {
-    let folder = Folder::new();
-    folder.write("m.obj", crate::formats::OBJ);
-    folder.fails("inkpass bench ./m.obj --json m.obj", 1, &["named twice"]);
-    folder.succeeds("echo earlier > log; inkpass bench m.obj --size 8x8 --frames 1 --json /dev/stdout >> log");
-    assert!(folder.text("log").starts_with("earlier\n{"));
 }

@@ -46,7 +46,9 @@ fn a_texture_magnified_fifty_times_gives_the_dots_of_the_smooth_ramp() {
         image::Rgba([stored.red, stored.red, stored.red, 255])
     });
     let smooth = Studio::new(Scene::from_image(ramp)).draw(settings);
-    assert!(magnified.iter().zip(smooth.iter()).all(|(a, b)| (linear(*a) - linear(*b)).abs() < 0.04));
+    let worst = magnified.iter().zip(smooth.iter()).map(|(a, b)| (linear(*a) - linear(*b)).abs()).fold(0.0, f64::max);
+    println!("magnified against smooth: {worst:.4}");
+    assert!(worst < 0.04);
     assert!(
         magnified.pixels().filter(|pixel| (60..220).contains(&pixel[0])).count() > 200,
         "rims should be anti-aliased"

@@ -125,3 +125,65 @@ fn a_view_of_nothing_can_be_measured() {
     );
     assert!(folder.succeeds(&format!("{QUICK} sheet.glb --set ground=false")).contains("outline"));
 }
+
+#[test]
+fn compare_names_a_different_model_or_step_and_fails_on_a_missing_run() {
+    let folder = Folder::new();
+    let moving = |to: f32| Model::cube().animated(0, "translation", "LINEAR", &[0., 0., 0., to, 0., 0.]).glb();
+    let bench = |flags: &str| folder.succeeds(&format!("inkpass bench --size 8x8 --frames 1 {flags}"));
+    let compare = "inkpass compare --fail-above 1e9 a.json b.json";
+    folder.write("m.glb", moving(1.0));
+    folder.write("other.glb", moving(1.0));
+    bench("m.glb --step 0.25 --json a.json");
+    bench("other.glb --step 0.75 --json b.json");
+    let shown = folder.succeeds(compare);
+    assert!(["m.glb", "other.glb", "--step", "0.25", "0.75"].iter().all(|word| shown.contains(word)), "{shown}");
+    assert!(!shown.contains("hash"));
+    folder.write("m.glb", moving(2.0));
+    bench("m.glb --step 0.25 --json b.json");
+    assert!(folder.succeeds(compare).contains("the input's hash"));
+
+    bench("m.glb --sweep cell=3,4,5 --json a.json");
+    bench("m.glb --sweep cell=3,4 --json b.json");
+    let outcome = folder.shell(compare);
+    assert!(outcome.code == 3 && outcome.stdout.contains("missing: b.json has no run cell=5"));
+
+    folder.write("a.json", FORMAT_1);
+    folder.write("b.json", FORMAT_1.replace("\"--frames\",", "\"--step=0.125\", \"--frames\","));
+    assert!(folder.succeeds(compare).contains("0.125"));
+}
+
+#[test]
+fn too_few_samples_get_no_interval_and_the_page_leads_with_the_frame() {
+    let folder = Folder::new();
+    let shown = folder.succeeds("inkpass bench --size 8x8 --frames 1 --vs cell=3 --json r.json --github g.json");
+    assert!(shown.contains("too few") && !shown.contains(" - "), "{shown}");
+    assert!(!folder.text("r.json").contains("\"interval") && !folder.text("g.json").contains("range"));
+    assert!(!folder.succeeds("inkpass compare r.json r.json").contains(" - "));
+
+    let mut report = inkpass::measure::Report::read(&folder.write("r.json", FORMAT_1)).unwrap();
+    report.runs[0].timings.get_mut("frame").unwrap().median_ms = 777.0;
+    assert!(report.to_html(&image::RgbImage::new(1, 1)).unwrap().contains(">frame 777.0 ms<"));
+}
+
+/// Lavapipe 22 compiles a shader that branches on a uniform again at every bind, and leaks 150 kB each time.
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_does_not_grow_with_the_frames() {
+    let folder = Folder::new();
+    folder.write("m.glb", Model::cube().glb());
+    let branches =
+        "if (surface.light.y > 0.1) return surface.color; return sin(surface.pixel.xyx * tan(surface.normal));";
+    folder.write("s.glsl", format!("vec3 style(Surface surface, Params params) {{ {branches} }}"));
+    for style in ["halftone", "riso", "s.glsl"] {
+        let peak_kib = |frames: u32| {
+            // The report comes last and overfills the pipe, which keeps the process alive to be measured.
+            let bench = format!("inkpass bench m.glb --size 8x8 --style {style} --frames {frames} --json pipe");
+            let peak = "exec 3< pipe; grep VmHWM /proc/$!/status; cat <&3 > /dev/null; wait";
+            let line = folder.succeeds(&format!("rm -f pipe; mkfifo pipe; {bench} > /dev/null & {peak}"));
+            line.split_whitespace().nth(1).unwrap().parse::<i64>().unwrap()
+        };
+        let (few, many) = (peak_kib(500), peak_kib(1000));
+        assert!(many - few < 20_000, "{style}: {few} KiB, then {many} KiB");
+    }
+}

@@ -88,3 +88,69 @@ fn presets_read_the_same_however_they_were_saved_and_flags_override_them() {
         folder.fails("inkpass render --preset p.toml -o a.png", 1, &["p.toml", message]);
     }
 }
+
+const ENTRY: &str = "vec3 style(Surface surface, Params params)";
+
+#[test]
+fn a_style_gets_the_features_that_it_needs_or_is_refused_by_name() {
+    let folder = Folder::new();
+    let render = "inkpass render --style s.glsl --size 16x16 --validate -o a.png";
+    let refused = [
+        ("layout(set = 3, binding = 0) uniform sampler2D hatch;", "texture(hatch, surface.uv)", "'hatch'"),
+        ("layout(set = 0, binding = 0) uniform Mine { vec4 many[999]; };", "many[998]", "'Mine'"),
+        ("layout(set = 1, binding = 0) buffer B { float x; } stored;", "stored.x", "'stored'"),
+        ("layout(location = 12) in vec3 v_extra;", "v_extra", "'v_extra'"),
+        ("#extension GL_AMD_shader_trinary_minmax : require", "mid3(0.0, 1.0, surface.uv.x)", "trinary_minmax"),
+        ("#extension GL_EXT_fragment_shading_rate : require", "gl_ShadingRateEXT", "FragmentShadingRate"),
+    ];
+    for (declaration, value, name) in refused {
+        folder.write("s.glsl", format!("{declaration}\n{ENTRY} {{ return vec3({value}); }}"));
+        folder.fails(render, 1, &["s.glsl", name]);
+    }
+    let explicit = "#extension GL_EXT_shader_explicit_arithmetic_types : require";
+    let needs = [
+        (explicit, "f16vec3(surface.color) * 0.5hf", "Float16"),
+        (explicit, "int64_t(surface.pixel.x) * 3l % 2l", "Int64"),
+        ("", "sqrt(dvec3(surface.color))", "Float64"),
+        ("", "gl_SampleID", "SampleRateShading"),
+        ("layout(set = 3, binding = 0) uniform sampler2D never_read;", "1.0", "nothing"),
+    ];
+    for (declaration, value, capability) in needs {
+        folder.write("s.glsl", format!("{declaration}\n{ENTRY} {{ return vec3({value}); }}"));
+        let outcome = folder.shell(render);
+        let is_lacking = outcome.stderr.contains(&format!("capability {capability}, which is not available"));
+        assert!(outcome.code == 0 || is_lacking, "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn includes_that_expand_without_end_are_refused() {
+    let folder = Folder::new();
+    let twice = |name: &str| format!("#include \"{name}\"\n").repeat(2);
+    folder.write("a.glsl", twice("b.glsl"));
+    folder.write("b.glsl", twice("a.glsl"));
+    folder.fails("inkpass styles a.glsl", 1, &["includes itself"]);
+    for level in 0..=28 {
+        folder.write(
+            &format!("{level}.glsl"),
+            if level < 28 { twice(&format!("{}.glsl", level + 1)) } else { "".into() },
+        );
+    }
+    folder.fails("inkpass styles 0.glsl", 1, &["limit is 4096 includes"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_styles_path_and_header_stay_text() {
+    let folder = Folder::new();
+    let source =
+        format!("//! From C:\\art\\\n//! param color fill = #00ff00 -- A \\ \r\n{ENTRY} {{ return params.fill; }}");
+    for name in ["plain/s.glsl", "5\" dots @0@/s.glsl", "a\n#error\n/s\".glsl"] {
+        let recipe = recipe(&format!("{FLAT} {HEAD_ON}")).set("style", folder.write(name, &source).display());
+        let mut studio = Studio::new(Model::square().scene());
+        let picture = studio.0.picture(&studio.0.look(&recipe.resolve().unwrap()).unwrap()).unwrap();
+        assert_eq!(at(&picture, 0.0, 0.0), GREEN);
+        folder.write(name, "\n\noops");
+        assert!(format!("{:#}", recipe.resolve().unwrap_err()).contains(&format!("{name}:")));
+    }
+}

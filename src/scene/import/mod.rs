@@ -7,16 +7,16 @@ mod obj_lines;
 mod picture;
 mod ply;
 mod polygons;
+mod sidecars;
 mod stl;
 
 use super::{Aabb, Moment, Scene, Texture, limits, texture};
-use crate::files::{check_size, read_limited};
+use crate::files::check_size;
 use anyhow::{Context, Result, bail, ensure};
+use sidecars::{Sidecars, refuse_lfs_pointer};
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
-
-const LFS_POINTER: &[u8] = b"version https://git-lfs";
+use std::path::Path;
 
 impl Scene {
     /// Reads a glTF, GLB, OBJ, PLY or STL model, or a PNG, JPEG, WebP or KTX2 picture.
@@ -26,21 +26,24 @@ impl Scene {
 
     /// Like [`Scene::load`], with one of a glTF file's scenes chosen by name or index in place of its default.
     pub fn load_scene(path: &Path, chosen: Option<&str>) -> Result<Self> {
-        let scene = read(path, chosen).and_then(checked).with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Self { name: path.display().to_string(), ..scene })
+        let sidecars = Sidecars::default();
+        let scene = read(path, chosen, &sidecars).and_then(checked);
+        let scene = scene.with_context(|| format!("cannot read {}", path.display()))?;
+        let files = [path.to_owned()].into_iter().chain(sidecars.into_paths()).collect();
+        Ok(Self { name: path.display().to_string(), files, ..scene })
     }
 }
 
-fn read(path: &Path, chosen: Option<&str>) -> Result<Scene> {
+fn read(path: &Path, chosen: Option<&str>, sidecars: &Sidecars) -> Result<Scene> {
     ensure!(check_size(path, limits::FILE_BYTES)? > 0, "the file is empty");
     let mut start = Vec::new();
     File::open(path)?.take(32).read_to_end(&mut start)?;
     refuse_lfs_pointer(&start)?;
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        _ if start.starts_with(b"glTF") => gltf::read(path, chosen),
-        "gltf" | "glb" => gltf::read(path, chosen),
-        "obj" => obj::read(path),
-        "ply" => ply::read(path),
+        _ if start.starts_with(b"glTF") => gltf::read(path, chosen, sidecars),
+        "gltf" | "glb" => gltf::read(path, chosen, sidecars),
+        "obj" => obj::read(path, sidecars),
+        "ply" => ply::read(path, sidecars),
         "stl" => stl::read(path),
         "png" | "jpg" | "jpeg" | "webp" | "ktx2" => picture::read(path),
         _ if image::guess_format(&start).is_ok_and(|format| format.reading_enabled()) => picture::read(path),
@@ -65,38 +68,6 @@ fn checked(scene: Scene) -> Result<Scene> {
         ensure!(is_near, "it has a coordinate past the limit of {:e}", limits::COORDINATE);
     }
     Ok(scene)
-}
-
-fn refuse_lfs_pointer(bytes: &[u8]) -> Result<()> {
-    ensure!(!bytes.starts_with(LFS_POINTER), "it is a Git LFS pointer, not the file itself; run 'git lfs pull'");
-    Ok(())
-}
-
-/// Reads a file that a model refers to, however the machine that saved the model spelled its path.
-fn read_beside(folder: &Path, written: &str) -> Result<Vec<u8>> {
-    let written = written.replace('\\', "/");
-    ensure!(
-        !written.contains("://") && !written.starts_with("//"),
-        "it is on a network, and only local files are read"
-    );
-    let name = written.rsplit('/').next().unwrap_or_default();
-    let found = Some(folder.join(&written)).filter(|path| path.exists());
-    let found = found.or_else(|| ignoring_case(folder, &written)).or_else(|| ignoring_case(folder, name));
-    let bytes = read_limited(&found.context("there is no such file")?, limits::FILE_BYTES)?;
-    refuse_lfs_pointer(&bytes)?;
-    Ok(bytes)
-}
-
-fn ignoring_case(folder: &Path, written: &str) -> Option<PathBuf> {
-    written.split('/').try_fold(folder.to_path_buf(), |path, name| match name {
-        "." | ".." => Some(path.join(name)),
-        _ => path
-            .read_dir()
-            .ok()?
-            .flatten()
-            .find(|entry| entry.file_name().eq_ignore_ascii_case(name))
-            .map(|entry| entry.path()),
-    })
 }
 
 /// Decodes a model's texture. The error is the note to give, since the model is still drawn.

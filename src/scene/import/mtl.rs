@@ -1,7 +1,8 @@
 //! The material libraries of an OBJ file.
 
+use super::decode_texture;
 use super::obj_lines::split_statement;
-use super::{decode_texture, read_beside};
+use super::sidecars::Sidecars;
 use crate::files::{decode_text, folder_of};
 use crate::param::linear_from_srgb;
 use crate::scene::{Alpha, Material, Scene, TextureRef, Wrap};
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 /// Adds the materials in `used` and their textures to `scene`, and returns their indices by name.
 pub fn read_libraries(
     folder: &Path,
+    sidecars: &Sidecars,
     libraries: &[String],
     used: &BTreeSet<&str>,
     scene: &mut Scene,
@@ -25,12 +27,13 @@ pub fn read_libraries(
         let words: Vec<&str> = statement.split_whitespace().collect();
         let is_list = words.iter().all(|word| word.to_lowercase().ends_with(".mtl"));
         for name in if is_list { words } else { vec![statement.trim_matches('"')] } {
-            let library = parse(folder, name).unwrap_or_else(|error| {
+            let library_folder = folder_of(&folder.join(name.replace('\\', "/"))).to_path_buf();
+            let library_folder = if library_folder.is_dir() { library_folder } else { folder.into() };
+            let library = sidecars.read(folder, name).and_then(|bytes| parse(&bytes, &library_folder, sidecars));
+            let library = library.unwrap_or_else(|error| {
                 scene.notes.push(format!("drawn without the materials in {name}: {error:#}"));
                 Vec::new()
             });
-            let library_folder = folder_of(&folder.join(name.replace('\\', "/"))).to_path_buf();
-            let library_folder = if library_folder.is_dir() { library_folder } else { folder.into() };
             for written in library.iter().filter(|written| used.contains(written.name.as_str())) {
                 let texture = written.diffuse_texture.as_deref().map(|statement| {
                     let (file, mut texture) = texture_statement(statement);
@@ -46,15 +49,19 @@ pub fn read_libraries(
         }
     }
     let decoded =
-        files.par_iter().map(|(folder, name)| decode_texture(name, read_beside(folder, name), true)).collect();
+        files.par_iter().map(|(folder, name)| decode_texture(name, sidecars.read(folder, name), true)).collect();
     scene.attach_textures(decoded);
     indices
 }
 
-fn parse(folder: &Path, name: &str) -> Result<Vec<tobj::Material>> {
+fn parse(bytes: &[u8], folder: &Path, sidecars: &Sidecars) -> Result<Vec<tobj::Material>> {
     let mut clean = String::new();
-    for line in decode_text(&read_beside(folder, name)?).split(['\n', '\r']) {
+    for line in decode_text(bytes).split(['\n', '\r']) {
         let (keyword, rest) = split_statement(line);
+        let lower = keyword.to_lowercase();
+        if lower.starts_with("map_") || ["bump", "norm", "disp", "decal", "refl"].contains(&lower.as_str()) {
+            sidecars.mention(folder, &texture_statement(rest).0);
+        }
         // Only what is drawn goes to the parser, so that an oddity elsewhere cannot cost the whole library.
         let keywords = ["newmtl", "Kd", "Ke", "d", "Tr", "map_Kd", "map_d", "map_Ke"];
         if let Some(keyword) = keywords.iter().find(|known| known.eq_ignore_ascii_case(keyword) && !rest.is_empty()) {

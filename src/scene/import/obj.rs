@@ -3,6 +3,7 @@
 use super::mtl;
 use super::obj_lines::ObjLines;
 use super::polygons::{Kind, Polygons, stored_color};
+use super::sidecars::Sidecars;
 use crate::files::folder_of;
 use crate::scene::mesh::Attributes;
 use crate::scene::{Scene, Vertices};
@@ -13,7 +14,7 @@ use std::io::BufReader;
 use std::path::Path;
 use tobj::LoadError;
 
-pub fn read(path: &Path) -> Result<Scene> {
+pub fn read(path: &Path, sidecars: &Sidecars) -> Result<Scene> {
     let mut lines = ObjLines::new(BufReader::with_capacity(1 << 16, File::open(path)?));
     let options = tobj::LoadOptions { single_index: true, ..Default::default() };
     let loaded = tobj::load_obj_buf(&mut lines, &options, |_| Err(LoadError::OpenFileFailed));
@@ -27,7 +28,7 @@ pub fn read(path: &Path) -> Result<Scene> {
 
     let mut scene = Scene::default();
     let used = lines.groups.iter().filter_map(|group| group.material.as_deref()).collect();
-    let materials = mtl::read_libraries(folder_of(path), &lines.libraries, &used, &mut scene);
+    let materials = mtl::read_libraries(folder_of(path), sidecars, &lines.libraries, &used, &mut scene);
     let mut polygons = Polygons::default();
     polygons.origin = lines.origin.unwrap_or_default();
     for tobj::Model { mesh, name } in models {

@@ -1,7 +1,8 @@
 //! Stanford PLY, binary and text.
 
+use super::decode_texture;
 use super::polygons::{Kind, Polygons, origin_near, stored_color};
-use super::{decode_texture, read_beside};
+use super::sidecars::Sidecars;
 use crate::files::{decode_text, folder_of, read_limited};
 use crate::scene::mesh::{Attributes, strip_triangles};
 use crate::scene::{Material, Scene, TextureRef, Vertices, limits};
@@ -91,7 +92,7 @@ fn attributes(element: &ElementDef) -> Attributes {
     }
 }
 
-pub fn read(path: &Path) -> Result<Scene> {
+pub fn read(path: &Path, sidecars: &Sidecars) -> Result<Scene> {
     let bytes = read_limited(path, limits::FILE_BYTES)?;
     let (header_text, body) = split_header(&bytes)?;
     let mut scene = Scene::default();
@@ -111,7 +112,7 @@ pub fn read(path: &Path) -> Result<Scene> {
         });
     }
     scene.attach_textures(
-        texture_names.par_iter().map(|name| decode_texture(name, read_beside(folder_of(path), name), true)).collect(),
+        texture_names.par_iter().map(|name| decode_texture(name, sidecars.read(folder_of(path), name), true)).collect(),
     );
     let parser = Parser::<Element>::new();
     let mut reader = Reader::new(clean.as_bytes().chain(body));

@@ -2,7 +2,7 @@
 
 use super::compression;
 use crate::files::{decode_text, folder_of, read_limited};
-use crate::scene::import::read_beside;
+use crate::scene::import::sidecars::Sidecars;
 use crate::scene::limits;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gltf::json::root::Get;
@@ -35,6 +35,7 @@ type FileRange = (Vec<u8>, Range<usize>);
 pub struct Document {
     pub root: Root,
     folder: PathBuf,
+    sidecars: Sidecars,
     /// Each buffer is a range of a file's bytes, so that a GLB's is not copied. An error counts only if it is read.
     buffers: Vec<Result<FileRange, String>>,
     decompressed: Vec<OnceLock<Result<Vec<u8>, String>>>,
@@ -59,7 +60,7 @@ pub fn as_numbers<const N: usize>(value: &Value) -> Option<[f32; N]> {
 }
 
 impl Document {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, sidecars: &Sidecars) -> Result<Self> {
         let bytes = read_limited(path, limits::FILE_BYTES)?;
         let (root, binary) = if bytes.starts_with(b"glTF") {
             let length =
@@ -78,9 +79,18 @@ impl Document {
         ensure!(root.asset.version.starts_with('2'), "it is glTF {}, and only glTF 2 is read", root.asset.version);
         refuse_required(root.extensions_required.iter().map(String::as_str))?;
 
+        for uri in root.images.iter().filter_map(|image| image.uri.as_deref()).filter(|uri| !uri.starts_with("data:")) {
+            sidecars.mention(folder_of(path), &uri_name(uri, 0));
+        }
         let decompressed = root.buffer_views.iter().map(|_| OnceLock::new()).collect();
-        let mut document =
-            Self { root, folder: folder_of(path).into(), buffers: Vec::new(), decompressed, decoded_bytes: 0.into() };
+        let mut document = Self {
+            root,
+            folder: folder_of(path).into(),
+            sidecars: sidecars.clone(),
+            buffers: Vec::new(),
+            decompressed,
+            decoded_bytes: 0.into(),
+        };
         let mut binary = binary.map(|range| (bytes, range));
         for (index, buffer) in document.root.buffers.iter().enumerate() {
             let loaded = match &buffer.uri {
@@ -119,7 +129,9 @@ impl Document {
             Ok(data) => data.decode_to_vec().map_err(|_| anyhow!("its base64 is damaged"))?.0,
             Err(_) => {
                 let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-                read_beside(&self.folder, &path).or_else(|error| read_beside(&self.folder, uri).map_err(|_| error))?
+                self.sidecars
+                    .read(&self.folder, &path)
+                    .or_else(|error| self.sidecars.read(&self.folder, uri).map_err(|_| error))?
             }
         };
         self.spend(bytes.len() as u64)?;

@@ -8,14 +8,15 @@ mod material;
 mod mesh;
 mod nodes;
 
+use super::sidecars::Sidecars;
 use crate::scene::Scene;
 use anyhow::Result;
 use document::Document;
 use rayon::prelude::*;
 use std::path::Path;
 
-pub fn read(path: &Path, chosen: Option<&str>) -> Result<Scene> {
-    let document = Document::open(path)?;
+pub fn read(path: &Path, chosen: Option<&str>, sidecars: &Sidecars) -> Result<Scene> {
+    let document = Document::open(path, sidecars)?;
     let mut scene = Scene::default();
     let tree = nodes::Tree::read(&document, chosen, &mut scene)?;
     let name = |(index, scene): (usize, &gltf::json::Scene)| scene.name.clone().unwrap_or_else(|| index.to_string());

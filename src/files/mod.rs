@@ -1,9 +1,13 @@
 //! Reading what users typed, and writing results whole or not at all.
 
+mod write;
+
+pub(crate) use write::{FileId, check_writable, write_whole};
+
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 use std::fs;
-use std::io::Write;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 const MAX_TEXT_BYTES: u64 = 4 << 20;
@@ -38,43 +42,6 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Writes a file under a temporary name and renames it, so that a failure or Ctrl-C leaves any earlier one whole.
-pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        // A pipe or a device such as /dev/stdout must be written to, never replaced.
-        if is_stream(path) {
-            return Ok(fs::OpenOptions::new().append(true).open(path)?.write_all(bytes)?);
-        }
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let mut file =
-            tempfile::Builder::new().prefix(".inkpass").make_in(folder_of(&path), |name| fs::File::create_new(name))?;
-        file.write_all(bytes)?;
-        file.persist(&path)?;
-        Ok(())
-    };
-    check_writable(path)?;
-    write().with_context(|| format!("cannot write {}", path.display()))
-}
-
-fn is_stream(path: &Path) -> bool {
-    // Where the shell has redirected one of these to a file, it looks like that file.
-    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name))
-        || fs::metadata(path).is_ok_and(|facts| !facts.is_file())
-}
-
-/// Whether two paths name one file, however they are spelled.
-pub(crate) fn same_file(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}
-
-/// Fails early for an output that could not be written after a long run.
-pub(crate) fn check_writable(path: &Path) -> Result<()> {
-    let folder = folder_of(path);
-    ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());
-    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-    Ok(())
-}
-
 /// " (did you mean 'x'?)" if one of `known` is close to `typed`, or else nothing.
 pub(crate) fn nearest(typed: &str, known: &[impl AsRef<str>]) -> String {
     let typed = typed.to_lowercase();
@@ -93,12 +60,23 @@ pub(crate) fn encode_png<P: image::PixelWithColorType<Subpixel = u8>>(
     Ok(bytes)
 }
 
-/// Writes a picture whole or not at all.
-pub(crate) fn write_png(path: &Path, picture: &image::RgbImage) -> Result<()> {
-    write_whole(path, &encode_png(picture)?)
-}
-
 /// The SHA-256 of some bytes, in hexadecimal.
 pub(crate) fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    hexadecimal(&Sha256::digest(bytes))
+}
+
+/// The same for a file, which need not fit in memory.
+pub(crate) fn sha256_of_file(path: &Path) -> Result<String> {
+    check_size(path, u64::MAX)?;
+    let (mut file, mut hasher) = (BufReader::with_capacity(1 << 20, fs::File::open(path)?), Sha256::new());
+    while let chunk @ [_, ..] = file.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        file.consume(length);
+    }
+    Ok(hexadecimal(&hasher.finalize()))
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
