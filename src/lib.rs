@@ -17,6 +17,8 @@
 //! ```
 
 // Each module uses only those above it.
+mod error;
+
 mod files;
 
 pub mod param;
@@ -41,6 +43,7 @@ mod viewer;
 #[doc(hidden)]
 pub mod cli;
 
+pub use error::Error;
 pub use export::{Export, ExportOptions, Parameters, Target};
 pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Probe};
 pub use render::{Frame, Look, PassReport, Renderer, ShaderStats, shader_stats};

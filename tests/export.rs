@@ -8,10 +8,12 @@ use std::sync::LazyLock;
 
 const FUNCTION_TARGETS: [(Target, &str); 4] =
     [(Target::Glsl, "glsl"), (Target::Essl, "essl"), (Target::Hlsl, "hlsl"), (Target::Wgsl, "wgsl")];
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(&GpuOptions::default()).unwrap());
+static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(&GpuOptions { validate: true, ..Default::default() }).unwrap());
 
 fn export_with(recipe: &Recipe, target: Target, parameters: Parameters) -> Result<Export, String> {
-    Export::new(&GPU, recipe, &ExportOptions { target, parameters, name: None }).map_err(|error| format!("{error:#}"))
+    let export = Export::new(&GPU, recipe, &ExportOptions { target, parameters, name: None });
+    GPU.check_validation().unwrap();
+    export.map_err(|error| format!("{error:#}"))
 }
 
 fn export(recipe: &Recipe, target: Target) -> Export {
@@ -75,7 +77,12 @@ fn the_settings_are_the_values() {
     assert_eq!(constants.iter().find(|it| it["name"] == "cell").unwrap()["default"], json!([13.25]));
     let outline = &manifest["passes"][2];
     assert_eq!((&outline["enabled"], &outline["cull_mode"]), (&json!(false), &json!("FRONT")));
-    assert!(modules.files.contains_key(outline["vertex"].as_str().unwrap()));
+    assert!(
+        ["vertex", "fragment", "cutout_fragment"]
+            .iter()
+            .all(|it| modules.files.contains_key(outline[it].as_str().unwrap()))
+    );
+    assert_eq!(manifest["passes"][0]["cutout_fragment"], "shadow.frag.spv");
 }
 
 #[test]

@@ -4,11 +4,11 @@
 #include "noise.glsl"
 
 // How far to move a vertex so that its hull shows one pixel wide, in units of a pixel's size at the vertex's depth.
-// `outward` is its welded normal, lengthened at corners; `ray` is the unit direction from the eye; `ahead` the camera's axis.
-vec3 hull_offset(vec3 outward, vec3 ray, vec3 ahead) {
+// `outward` is its welded normal, lengthened at corners; `ray` is the unit direction from the eye; `forward` the camera's axis.
+vec3 hull_offset(vec3 outward, vec3 ray, vec3 forward) {
     // Away from the picture's centre, perspective stretches radial steps. This shortens them to match.
     vec3 across = outward - ray * dot(outward, ray);
-    float depthwise = dot(across, ahead);
+    float depthwise = dot(across, forward);
     float correction = sqrt(max(1.0 - depthwise * depthwise / max(dot(across, across), 1e-8), 0.0));
     // The step along the ray does not move the vertex on screen. It keeps the hull behind thin sheets.
     return outward * correction + 0.75 * ray;

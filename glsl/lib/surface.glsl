@@ -22,9 +22,9 @@ struct Surface {
 
 // The surface for one point of a flat picture. `pixel` is in real pixels from the top left corner.
 Surface picture_surface(vec3 color, vec3 paper, vec2 pixel, vec2 uv, float scale) {
-    vec3 ahead = vec3(0.0, 0.0, 1.0);
+    vec3 forward = vec3(0.0, 0.0, 1.0);
     float facing = 2.0 * sqrt(luminance(color)) - 1.0;
-    return Surface(color, color, paper, ahead, ahead, ahead, facing, 1.0, 0.0, pixel / scale, pixel / scale, uv, 1.0 / scale);
+    return Surface(color, color, paper, forward, forward, forward, facing, 1.0, 0.0, pixel / scale, pixel / scale, uv, 1.0 / scale);
 }
 
 #endif

@@ -1,11 +1,8 @@
-// Discards the holes in a cut-out. In an opaque pipeline it compiles to nothing, which keeps early depth testing.
-#include "interface.glsl"
-
-layout(set = 1, binding = 0) uniform sampler2D base_texture;
+// The holes in a cut-out, for passes that shade nothing.
 layout(location = 0) in vec3 cutout;
 
 void discard_holes() {
-    if (ALPHA_MODE != ALPHA_OPAQUE && cutout.z * (HAS_TEXTURE ? texture(base_texture, cutout.xy).a : 1.0) < material.color.a) {
+    if (cutout.z * (HAS_TEXTURE ? texture(base_texture, cutout.xy).a : 1.0) < material.color.a) {
         discard;
     }
 }

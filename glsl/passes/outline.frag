@@ -1,9 +1,8 @@
 #version 450
-#include "cutout.glsl"
+#include "interface.glsl"
 
 layout(location = 0) out vec4 target;
 
 void main() {
-    discard_holes();
     target = vec4(SHOW == SHOW_OVERDRAW ? OVERDRAW_STEP : material.color.rgb, 1.0);
 }

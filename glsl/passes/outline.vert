@@ -5,21 +5,21 @@
 layout(location = 0) out vec3 cutout;
 
 void main() {
-    vec3 position = placed_position();
-    float pixel_size = frame.ahead.w * mix(abs(dot(position, frame.ahead.xyz)), 1.0, frame.eye.w == 0.0);
+    vec3 position = world_position();
+    float pixel_size = frame.forward.w * mix(abs(dot(position, frame.forward.xyz)), 1.0, frame.eye.w == 0.0);
     // Welded normals are stored at half length, since corners lengthen them.
     vec3 welded = 4.0 * packed_normal.xyz - 2.0;
-    vec3 outward = placed_normal(welded) * length(welded);
-    position += hull_offset(outward, ray_to(position), frame.ahead.xyz) * (material.outline.x * SCALE * pixel_size);
+    vec3 outward = world_normal(welded) * length(welded);
+    position += hull_offset(outward, ray_to(position), frame.forward.xyz) * (material.outline.x * SCALE * pixel_size);
 
-    vec4 clip = frame.to_clip * vec4(position, 1.0);
+    vec4 clip = frame.view_proj * vec4(position, 1.0);
     if (FOLLOWS_OFFSETS) {
-        vec2 from_centre = (pixel_of(clip.xy / max(clip.w, 1e-20)) - anchor_pixel()) / SCALE;
+        vec2 from_centre = (pixel_of(clip.xy / max(clip.w, 1e-20)) - anchor_pixel(anchor)) / SCALE;
         vec2 slip = stencil_slip(clamp(from_centre, -1e6, 1e6), material.outline.yz, material.outline.w);
         clip.xy += slip * (2.0 * SCALE * clip.w) / frame.viewport.xy;
         // A shifted hull would cut through thin walls. Moving it back by as much keeps it behind them.
         vec3 behind = position + ray_to(position) * (2.0 * length(slip) * SCALE * pixel_size);
-        vec4 deeper = frame.to_clip * vec4(behind, 1.0);
+        vec4 deeper = frame.view_proj * vec4(behind, 1.0);
         clip.z = deeper.w > 0.0 ? deeper.z * clip.w / deeper.w : clip.z;
     }
     gl_Position = clip;

@@ -4,6 +4,6 @@
 layout(location = 0) out vec3 cutout;
 
 void main() {
-    gl_Position = frame.to_shadow * vec4(placed_position(), 1.0);
+    gl_Position = frame.shadow_view_proj * vec4(world_position(), 1.0);
     cutout = cutout_inputs();
 }

@@ -2,7 +2,6 @@
 // Shows the used part of the shadow map in a centred square, darker where nearer to the light.
 #include "interface.glsl"
 
-layout(set = 0, binding = 1) uniform sampler2DShadow shadow_map;
 layout(location = 0) out vec4 target;
 
 void main() {

@@ -4,6 +4,7 @@ use super::options::{DeviceOptions, SettingsOptions, assignment, finish};
 use super::outputs::{self, Content, Outputs};
 use super::terminal::{note, notes, print, print_table, progress};
 use crate::measure::{Report, Schedule, Variant, comparison_table, suite};
+use crate::settings::KEY;
 use crate::{BuiltIn, Effort, Recipe, Renderer, Scene};
 use anyhow::{Result, bail, ensure};
 use image::RgbImage;
@@ -151,11 +152,11 @@ impl Args {
 
     /// The sweeps crossed. With `--vs`, each point has its own variant to compare; without, all compare with the first.
     fn plan(&self) -> Result<Vec<Planned>> {
-        let varies_scene = self.varied_keys().any(|key| key == "scene");
+        let varies_scene = self.varied_keys().any(|key| key == KEY.scene);
         ensure!(!varies_scene, "scene cannot vary within one run; measure each, and use 'inkpass compare'");
         let mut recipe = self.settings.recipe()?;
-        if self.step.is_some() && recipe.resolve_leniently()?.base.values.number("time").is_none() {
-            recipe = recipe.set("time", 0);
+        if self.step.is_some() && recipe.resolve_leniently()?.base.common.time.is_none() {
+            recipe = recipe.set(KEY.time, 0);
         }
         let with = |(label, recipe): (String, Recipe), key: &str, value: &str| {
             (format!("{label} {key}={value}").trim().to_owned(), recipe.set(key, value))
@@ -201,7 +202,7 @@ impl OutputOptions {
     }
 }
 
-/// The overview of a long sweep already has each main pass against the baseline; the files have the rest.
+/// The overview of a long sweep already has each run's largest change; the files have the rest.
 fn show(report: &Report, with_comparisons: bool, with_fits: bool) -> Result<()> {
     if report.runs.len() > 2 {
         print_table(&report.overview())?;

@@ -1,6 +1,7 @@
 //! The options that several commands share.
 
-use super::terminal::note;
+use super::terminal::{note, notes};
+use crate::settings::KEY;
 use crate::{BuiltIn, Effort, Gpu, GpuOptions, Look, Recipe, Renderer, Scene, Settings};
 use anyhow::{Result, anyhow};
 use std::path::Path;
@@ -31,7 +32,7 @@ impl SettingsOptions {
     /// Defaults, then the preset, then the flags.
     pub fn recipe(&self) -> Result<Recipe> {
         let recipe = self.preset.iter().try_fold(Recipe::new(), |recipe, name| recipe.preset(name))?;
-        let short = [("style", &self.style), ("size", &self.size)]
+        let short = [(KEY.style, &self.style), (KEY.size, &self.size)]
             .into_iter()
             .filter_map(|(key, value)| Some((key, value.as_ref()?)));
         let long = self.set.iter().map(|(key, value)| (key.as_str(), value));
@@ -58,7 +59,7 @@ impl DeviceOptions {
     /// Opens the device, and says which it is.
     pub fn open(&self) -> Result<Gpu> {
         let gpu = Gpu::open(&self.gpu_options())?;
-        note(format_args!("device: {}", gpu.info()));
+        announce(&gpu);
         Ok(gpu)
     }
 
@@ -73,11 +74,16 @@ impl DeviceOptions {
             (scene, gpu.join().unwrap_or_else(|_| Err(anyhow!("the driver failed to start"))))
         });
         let (scene, gpu) = (scene?, gpu?);
-        note(format_args!("device: {}", gpu.info()));
+        announce(&gpu);
         let renderer = Renderer::new(&gpu, scene)?;
-        super::terminal::notes(&renderer.scene().notes);
+        notes(&renderer.scene().notes);
         Ok(renderer)
     }
+}
+
+fn announce(gpu: &Gpu) {
+    note(format_args!("device: {}", gpu.info()));
+    notes(gpu.notes());
 }
 
 /// Ends a command. Under validation the device is closed, so that leaks are reported; otherwise exiting is faster.
@@ -95,6 +101,6 @@ pub fn finish(options: &DeviceOptions, renderer: Renderer, look: Look) -> Result
 pub fn load(input: Option<&Path>, settings: &Settings) -> Result<Scene> {
     input.map_or_else(
         || Ok(Scene::built_in(BuiltIn::Demo)),
-        |path| Scene::load_scene(path, settings.base.values.text("scene")),
+        |path| Scene::load_scene(path, settings.base.common.scene.as_deref()),
     )
 }

@@ -4,6 +4,7 @@ use super::options::{DeviceOptions, SettingsOptions, finish};
 use super::outputs::{self, Content, Outputs, is_stdout};
 use super::terminal::{note, notes, progress};
 use crate::files::{encode_png, folder_of};
+use crate::settings::{KEY, Optimize};
 use crate::{Effort, Look, Renderer};
 use anyhow::{Result, ensure};
 use image::RgbImage;
@@ -34,17 +35,17 @@ const MAX_FRAMES: u32 = 100_000;
 pub fn run(args: &Args) -> Result<()> {
     let recipe = args.settings.recipe()?;
     let mut settings = recipe.resolve()?;
-    if args.fps.is_some() && settings.base.values.number("time").is_none() {
-        settings = recipe.clone().set("time", 0).resolve()?;
+    if args.fps.is_some() && settings.base.common.time.is_none() {
+        settings = recipe.clone().set(KEY.time, 0).resolve()?;
     }
     let is_png = args.output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
     ensure!(is_png, "cannot write {}: the output is a PNG, so give it that extension", args.output.display());
     // The length of a sequence is known only once the input is loaded, which may take long.
     args.check_outputs(1)?.protect(&args.input)?;
 
-    let effort = match settings.base.values.text("optimize") {
-        Some("full") => Effort::Full,
-        Some("auto") if args.is_sequence() => Effort::Full,
+    let effort = match settings.base.common.optimize {
+        Optimize::Full => Effort::Full,
+        Optimize::Auto if args.is_sequence() => Effort::Full,
         _ => Effort::OneFrame,
     };
     let mut renderer = args.device.renderer(args.input.as_deref(), &settings, effort)?;
@@ -85,7 +86,7 @@ impl Args {
     }
 
     fn frame_count(&self, renderer: &Renderer, look: &Look) -> Result<u32> {
-        let (duration, start) = (look.duration(), look.settings().base.values.number("time").unwrap_or(0.0));
+        let (duration, start) = (look.duration(), look.settings().base.common.time.unwrap_or(0.0));
         let name = &renderer.scene().name;
         ensure!(self.fps.is_none() || duration > 0.0, "--fps needs an animation, and {name} has none");
         let clip_frames = |fps: u16| (((duration - start) * f32::from(fps) - 1e-3).ceil() as u32).max(1);
@@ -95,8 +96,8 @@ impl Args {
     }
 
     fn write_frames(&self, renderer: &mut Renderer, look: &Look, frames: u32) -> Result<()> {
-        let values = &look.settings().base.values;
-        let [start, first_angle] = ["time", "camera.orbit"].map(|key| values.number(key).unwrap_or(0.0));
+        let common = &look.settings().base.common;
+        let [start, first_angle] = [common.time, common.camera_orbit].map(Option::unwrap_or_default);
         let write = |drawn: Option<(u32, RgbImage)>| {
             drawn.map_or(Ok(()), |(index, picture)| outputs::write(&self.path_of(index), &encode_png(&picture)?))
         };

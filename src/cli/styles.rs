@@ -2,6 +2,7 @@
 
 use super::terminal::{print, print_json, table};
 use crate::param::{Kind, Param};
+use crate::settings::KEY;
 use crate::{Recipe, Style, Styled, common_params, preset_names};
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -24,7 +25,7 @@ const COLUMNS: [&str; 6] = ["key", "type", "default", "range", "unit", "meaning"
 pub fn run(args: &Args) -> Result<()> {
     let names: Vec<&str> = args.name.as_deref().map_or_else(|| Style::built_in().collect(), |name| vec![name]);
     let styles: Vec<Styled> =
-        names.iter().map(|name| Ok(Recipe::new().set("style", name).resolve()?.base)).collect::<Result<_>>()?;
+        names.iter().map(|name| Ok(Recipe::new().set(KEY.style, name).resolve()?.base)).collect::<Result<_>>()?;
     match (&args.name, &styles[..]) {
         _ if args.markdown => print(markdown(&styles).trim_end()),
         (Some(_), [styled]) if args.json => print_json(&described(styled)),

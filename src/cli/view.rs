@@ -3,6 +3,8 @@
 use super::options::{DeviceOptions, SettingsOptions, assignment, load};
 use super::terminal::note;
 use crate::Recipe;
+use crate::param::Value;
+use crate::settings::KEY;
 use crate::viewer::{self, Choices, Launch};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -28,17 +30,12 @@ pub fn run(args: &Args) -> Result<()> {
         input: args.input.clone(),
         drops: 0,
         preset: args.settings.preset.clone(),
-        keys: recipe.overrides().map(|(key, value)| (key, value.to_owned())).collect(),
-        versus: (!args.vs.is_empty()).then(|| args.vs.iter().cloned().collect()),
+        keys: recipe.overrides().map(|(key, value)| (key, Value::Text(value.into()))).collect(),
+        versus: (!args.vs.is_empty())
+            .then(|| args.vs.iter().map(|(key, value)| (key.clone(), Value::Text(value.clone()))).collect()),
     };
     // The window is lenient about keys, so that styles can be switched. A mistyped flag should still be an error.
     let settings = Recipe::resolve_all(&choices.recipes()?)?;
-    let window_size = choices.keys.remove("size").and(settings[0].base.values.vec2("size"));
-    viewer::run(Launch {
-        choices,
-        window_size: window_size.map(|size| size.as_uvec2().into()),
-        gpu: args.device.gpu_options(),
-        load,
-        note: |text| note(text),
-    })
+    let window_size = choices.keys.remove(KEY.size).and(settings[0].base.common.size);
+    viewer::run(Launch { choices, window_size, gpu: args.device.gpu_options(), load, note: |text| note(text) })
 }

@@ -25,7 +25,7 @@ pub struct Flattener {
 impl Flattener {
     /// The library files that a style has without asking, because the main pass includes them.
     pub fn prelude(&mut self) -> String {
-        let pass = embedded::source("passes/main.frag").expect("the build script embeds it");
+        let pass = embedded::source("passes/shading.glsl").expect("the build script embeds it");
         let library_file = |found: Captures<'_>| embedded::source(&format!("lib/{}", found.get(1)?.as_str()));
         INCLUDE.captures_iter(&pass.text).filter_map(library_file).map(|file| self.flatten(&file)).collect()
     }

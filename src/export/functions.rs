@@ -5,6 +5,7 @@ use super::flatten::Flattener;
 use super::translate::{compile_under, translate};
 use super::{Files, Job, Target, limits, reference};
 use crate::param::Param;
+use crate::settings::KEY;
 use crate::shader::constants::{Scalar, construct, params_function, params_struct, scalars};
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
@@ -41,7 +42,7 @@ pub fn files(job: &Job<'_>) -> Result<Files> {
     };
     let facts = json!({
         "surface": surface, "hooks": hooks, "example": example_name, "params": described_params(job),
-        "paper": reference::paper(job), "scale": job.styled.values.get("scale").to_json(), "size": reference::SIZE,
+        "paper": reference::paper(job), "scale": job.styled.values.get(KEY.scale).to_json(), "size": reference::SIZE,
     });
     let mut files = reference::pictures(job)?;
     files.insert("README.md".into(), job.fill("functions.md", facts)?.into());

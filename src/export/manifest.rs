@@ -2,14 +2,14 @@
 
 use super::Job;
 use super::specialization::{Constant, constants};
-use crate::gpu::{Blend, Indirect, PipelineSpec, SamplerSpec, Stream};
+use crate::gpu::{BindingDesc, Blend, DrawCommand, LoadOp, SamplerDesc, Stream};
 use crate::param::Value as Setting;
-use crate::render::capture::Capture;
 use crate::render::interface::{
-    BINDING_NAMES, COLOR_FORMAT, Field, FrameUniforms, InstanceData, MATERIAL_SET, MaterialConstants, SETS,
-    SHADOW_FORMAT, TABLE_SET,
+    BINDINGS, FRAME_SET, Field, FrameUniforms, InstanceData, MaterialConstants, NORMAL_TEXTURE, TABLE_TEXTURE,
 };
-use crate::shader::constants::{FIRST_PARAM_ID, Scalar};
+use crate::render::{AttachmentPlan, Capture, CapturedPass, Target};
+use crate::settings::KEY;
+use crate::shader::constants::Scalar;
 use anyhow::{Result, ensure};
 use ash::vk;
 use serde_json::{Map, Value, json};
@@ -17,13 +17,14 @@ use serde_json::{Map, Value, json};
 /// Stands in for the textures that are bound but not read.
 pub const WHITE: &str = "white.png";
 
-pub struct Pass<'a> {
-    pub name: &'static str,
-    pub pipeline: &'a PipelineSpec,
-    pub cull: vk::CullModeFlags,
-    pub push: MaterialConstants,
-    /// `None` if the settings skip the pass.
-    pub draws: Option<&'a [Indirect]>,
+/// A pass, with the names of its modules' files.
+pub struct ExportedPass<'a> {
+    pub pass: &'a CapturedPass,
+    /// False if the settings skip it.
+    pub is_enabled: bool,
+    pub vertex: String,
+    pub fragment: Option<String>,
+    pub cutout_fragment: Option<String>,
 }
 
 /// A Vulkan value by its name in the specification, less the prefix.
@@ -31,29 +32,26 @@ fn named(value: impl std::fmt::Debug) -> String {
     format!("{value:?}")
 }
 
-pub fn describe(job: &Job<'_>, frame: &Capture, passes: &[Pass<'_>], buffers: Value) -> Result<Value> {
+pub fn describe(job: &Job<'_>, frame: &Capture, passes: &[ExportedPass<'_>], buffers: Value) -> Result<Value> {
     let setting = |name: &String| (name.clone(), job.styled.values.get(name).to_json());
     let mut settings: Map<_, _> = job.styled.params().map(|param| setting(&param.name)).collect();
     // A user's path is no business of whoever gets the export.
     let style = std::path::Path::new(&job.styled.style.name).file_name().unwrap_or_default().to_string_lossy();
-    settings.insert("style".into(), style.into());
-    let bindings = (0..).zip(SETS.iter().zip(BINDING_NAMES)).flat_map(|(set, (types, names))| {
-        (0..).zip(types.iter().zip(names)).map(
-            move |(binding, (kind, name))| json!({ "set": set, "binding": binding, "name": name, "type": named(kind) }),
-        )
-    });
+    settings.insert(KEY.style.into(), style.into());
+    let binding =
+        |it: &BindingDesc| json!({ "set": it.set, "binding": it.binding, "name": it.name, "type": named(it.kind) });
     Ok(json!({
         "format": 1,
         "license": job.license(),
         "settings": settings,
-        "bindings": bindings.collect::<Vec<_>>(),
+        "bindings": BINDINGS.iter().map(binding).collect::<Vec<_>>(),
         "structs": {
             "frame": layout(FrameUniforms::FIELDS, size_of::<FrameUniforms>()),
             "push_constants": layout(MaterialConstants::FIELDS, size_of::<MaterialConstants>()),
             "instance": layout(InstanceData::FIELDS, size_of::<InstanceData>()),
         },
         "images": images(job, frame),
-        "passes": passes.iter().map(|it| pass(job, frame, it)).collect::<Result<Vec<_>>>()?,
+        "passes": passes.iter().map(|it| pass(job, it)).collect::<Result<Vec<_>>>()?,
         "reference": { "expected": "expected.png", "index_type": "UINT32", "buffers": buffers },
     }))
 }
@@ -63,44 +61,44 @@ fn layout(fields: &[Field], size: usize) -> Value {
     json!({ "size": size, "members": fields.iter().map(member).collect::<Vec<_>>() })
 }
 
-fn sampler(spec: SamplerSpec) -> Value {
+fn sampler(spec: SamplerDesc) -> Value {
     json!({ "filter": named(spec.magnify), "address_mode": named(spec.wrap[0]), "compare": spec.compare.map(named) })
 }
 
-fn images(job: &Job<'_>, Capture { canvas, shadow_sampler, table_sampler, .. }: &Capture) -> Value {
-    let shadow_side = canvas.shadow_size.max(1);
-    let mut images = json!({
-        "picture": { "format": named(COLOR_FORMAT), "size": canvas.size },
-        "depth": { "format": canvas.depth_format.map(named), "size": canvas.size },
-        "shadow_map": {
-            "format": named(SHADOW_FORMAT), "size": [shadow_side, shadow_side], "sampler": sampler(*shadow_sampler),
-        },
-    });
-    let texture = |format, file| json!({ "format": named(format), "file": file, "sampler": sampler(*table_sampler) });
-    for &name in BINDING_NAMES[MATERIAL_SET as usize] {
-        let is_color = name != "normal_texture";
-        images[name] = texture(if is_color { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM }, WHITE);
+fn images(job: &Job<'_>, frame: &Capture) -> Value {
+    let mut images = json!({});
+    for &(Target { name, size, format, .. }, read_with) in frame.targets.values() {
+        images[name] = json!({ "format": named(format), "size": size });
+        if let Some(desc) = read_with {
+            images[name]["sampler"] = sampler(desc);
+        }
     }
-    images[BINDING_NAMES[TABLE_SET as usize][0]] =
-        texture(vk::Format::R8G8B8A8_UNORM, if job.has_table { "table.png" } else { WHITE });
+    for &binding in BINDINGS.iter().filter(|binding| binding.set != FRAME_SET) {
+        let is_data = [NORMAL_TEXTURE, TABLE_TEXTURE].contains(&binding);
+        let format = if is_data { vk::Format::R8G8B8A8_UNORM } else { vk::Format::R8G8B8A8_SRGB };
+        let file = if binding == TABLE_TEXTURE && job.has_table { "table.png" } else { WHITE };
+        images[binding.name] = json!({ "format": named(format), "file": file, "sampler": sampler(frame.lut_sampler) });
+    }
     images
 }
 
-fn pass(job: &Job<'_>, frame: &Capture, pass: &Pass<'_>) -> Result<Value> {
-    let Pass { name, pipeline, .. } = *pass;
-    ensure!(pipeline.blend == Blend::Replace, "the manifest cannot describe the blending of the {name} pass");
-    let attachment = |image: &str, format: Option<vk::Format>, clear: Option<Value>| {
-        let load = if clear.is_some() { "CLEAR" } else { "LOAD" };
-        format.map(|format| json!({ "image": image, "format": named(format), "load": load, "clear": clear }))
-    };
-    let (color_clear, depth_image, depth_clear) = match name {
-        "shadow" => (None, "shadow_map", Some(json!(1.0))),
-        "main" => (Some(numbers(&frame.canvas.paper.extend(1.0).to_array())), "depth", Some(json!(0.0))),
-        _ => (None, "depth", None),
-    };
-    let pushed: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&pass.push));
+/// `clear_value` picks what an attachment of its kind takes from four numbers.
+fn attachment(plan: AttachmentPlan, clear_value: fn([f32; 4]) -> Value) -> Value {
+    let (load, clear) =
+        if let LoadOp::Clear(value) = plan.load { ("CLEAR", Some(clear_value(value))) } else { ("LOAD", None) };
+    json!({ "image": plan.target.name, "format": named(plan.target.format), "load": load, "clear": clear })
+}
+
+fn pass(job: &Job<'_>, exported: &ExportedPass<'_>) -> Result<Value> {
+    let CapturedPass { name, color, depth, state, draws, .. } = exported.pass;
+    let (pipeline, draws) = (&state.pipeline, if exported.is_enabled { &draws[..] } else { &[] });
+    ensure!(
+        color.is_none() || pipeline.blend == Blend::Replace,
+        "the manifest cannot describe the blending of the {name} pass"
+    );
+    let pushed: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&state.constants));
     let push = |field: &Field| json!({ "name": field.name, "offset": field.offset, "default": numbers(&pushed[field.offset / 4..][..field.floats]) });
-    let draw = |it: &Indirect| {
+    let draw = |it: &DrawCommand| {
         json!({
             "index_count": it.index_count, "instance_count": it.instance_count, "first_index": it.first_index,
             "vertex_offset": it.vertex_offset, "first_instance": it.first_instance,
@@ -108,13 +106,14 @@ fn pass(job: &Job<'_>, frame: &Capture, pass: &Pass<'_>) -> Result<Value> {
     };
     Ok(json!({
         "name": name,
-        "enabled": pass.draws.is_some(),
-        "vertex": format!("{name}.vert.spv"),
-        "fragment": pipeline.fragment.as_ref().map(|_| format!("{name}.frag.spv")),
-        "color_attachment": attachment("picture", pipeline.color_format, color_clear),
-        "depth_attachment": attachment(depth_image, pipeline.depth_format, depth_clear),
+        "enabled": exported.is_enabled,
+        "vertex": exported.vertex,
+        "fragment": exported.fragment,
+        "cutout_fragment": exported.cutout_fragment,
+        "color_attachment": color.map(|it| attachment(it, |value| numbers(&value))),
+        "depth_attachment": depth.map(|it| attachment(it, |[depth, ..]| json!(depth))),
         "topology": named(pipeline.topology),
-        "cull_mode": if pass.cull.is_empty() { "NONE".into() } else { named(pass.cull) },
+        "cull_mode": if state.cull.is_empty() { "NONE".into() } else { named(state.cull) },
         "front_face": named(vk::FrontFace::COUNTER_CLOCKWISE),
         "samples": pipeline.samples,
         "blend": false,
@@ -124,7 +123,7 @@ fn pass(job: &Job<'_>, frame: &Capture, pass: &Pass<'_>) -> Result<Value> {
         "vertex_bindings": pipeline.streams.iter().enumerate().map(vertex_binding).collect::<Vec<_>>(),
         "push_constants": MaterialConstants::FIELDS.iter().map(push).collect::<Vec<_>>(),
         "specialization": constants(pipeline, &job.styled.style.header).iter().map(constant).collect::<Vec<_>>(),
-        "reference_draws": pass.draws.unwrap_or_default().iter().map(draw).collect::<Vec<_>>(),
+        "reference_draws": draws.iter().map(draw).collect::<Vec<_>>(),
     }))
 }
 
@@ -143,14 +142,14 @@ fn vertex_binding((binding, stream): (usize, &Stream)) -> Value {
     })
 }
 
-fn constant(Constant { name, first_id, values }: &Constant) -> Value {
+fn constant(Constant { name, first_id, values, is_of_style }: &Constant) -> Value {
     let number = |scalar: &Scalar| match *scalar {
         Scalar::Float(number) => Setting::Float(number).to_json(),
         other => other.bits().cast_signed().into(),
     };
     json!({
         "name": name,
-        "owner": if *first_id < FIRST_PARAM_ID as usize { "pass" } else { "style" },
+        "owner": if *is_of_style { "style" } else { "pass" },
         "id": first_id,
         "offset": 4 * first_id,
         "type": values[0].glsl_type(),

@@ -16,7 +16,7 @@ mod translate;
 
 use crate::files::encode_png;
 use crate::gpu::Gpu;
-use crate::render::press::Press;
+use crate::render::separation_lut;
 use crate::settings::{Recipe, Styled};
 use anyhow::{Context, Result};
 use serde_json::json;
@@ -28,11 +28,11 @@ use std::path::{Path, PathBuf};
 pub enum Target {
     /// One commented include, for Vulkan GLSL or OpenGL
     Glsl,
-    /// The modules of all three passes, a manifest and a C header
+    /// The modules of every pass, a manifest and a C header
     Spirv,
     /// Functions in GLSL ES 3.00, for WebGL 2
     Essl,
-    /// Functions for Shader Model 5.0
+    /// Functions for Shader GpuScene 5.0
     Hlsl,
     /// Functions for WebGPU
     Wgsl,
@@ -104,7 +104,7 @@ impl Export {
         let files = if target == Target::Spirv { modules::files(&job) } else { functions::files(&job) };
         let mut files = files.with_context(|| format!("cannot export {} as {}", styled.style.name, target.name()))?;
         if has_table {
-            files.insert("table.png".into(), encode_png(&Press::from_values(&styled.values)?.table())?);
+            files.insert("table.png".into(), encode_png(&separation_lut(&styled.table_inks()?))?);
         }
         files.insert("LICENSE-inkpass".into(), include_bytes!("../../LICENSE-MIT").into());
         let left_out =

@@ -1,11 +1,12 @@
-//! The `spirv` target: the modules of all three passes, with a manifest, a C header and the reference scene.
+//! The `spirv` target: the modules of every pass, with a manifest, a C header and the reference scene.
 
-use super::manifest::{self, Pass, WHITE};
+use super::manifest::{self, ExportedPass, WHITE};
 use super::specialization::with_defaults;
 use super::{Files, Job, reference};
 use crate::files::encode_png;
-use crate::shader::embedded;
-use anyhow::{Context, Result, ensure};
+use crate::gpu::ShaderModule;
+use crate::settings::KEY;
+use anyhow::{Result, ensure};
 use bytemuck::{bytes_of, cast_slice};
 use image::{Rgba, RgbaImage};
 use serde_json::json;
@@ -14,21 +15,26 @@ pub fn files(job: &Job<'_>) -> Result<Files> {
     ensure!(!job.has_uniforms, "its parameters are specialization constants; for uniforms, choose another target");
     let frame = reference::capture(job, &[])?;
     // A pass that the settings skip is exported all the same.
-    let all_passes = reference::capture(job, &[("shadow.size", "256"), ("outline.width", "1")])?;
+    let all_passes = reference::capture(job, &[(KEY.shadow_size, "256"), (KEY.outline_width, "1")])?;
     let mut files = Files::new();
     let mut passes = Vec::new();
-    for name in ["shadow", "main", "outline"] {
-        let drawn = frame.passes.get(name);
-        let (plan, _) = drawn.or(all_passes.passes.get(name)).with_context(|| format!("there is no {name} pass"))?;
-        let pipeline = &plan.pipeline;
-        // The shadow pass has a fragment stage only for cut-outs.
-        let fragment =
-            pipeline.fragment.as_ref().map_or_else(|| embedded::module("shadow.frag"), |it| it.words.clone());
-        for (stage, words) in [("vert", &pipeline.vertex.words), ("frag", &fragment)] {
-            files.insert(format!("{name}.{stage}.spv"), cast_slice(&with_defaults(words, &pipeline.constants)).into());
-        }
-        let draws = drawn.map(|(_, draws)| draws.as_slice());
-        passes.push(Pass { name, pipeline, cull: plan.cull, push: plan.constants, draws });
+    for pass in &all_passes.passes {
+        let drawn = frame.passes.iter().find(|it| it.name == pass.name);
+        let pass = drawn.unwrap_or(pass);
+        let pipeline = &pass.state.pipeline;
+        let mut add = |stage: &str, module: &ShaderModule| {
+            let file = format!("{}.{stage}.spv", pass.name);
+            files.insert(file.clone(), cast_slice(&with_defaults(&module.words, &pipeline.constants)?).into());
+            anyhow::Ok(file)
+        };
+        let cutout_stage = if pipeline.fragment.is_some() { "cutout.frag" } else { "frag" };
+        passes.push(ExportedPass {
+            vertex: add("vert", &pipeline.vertex)?,
+            fragment: pipeline.fragment.as_ref().map(|it| add("frag", it)).transpose()?,
+            cutout_fragment: pass.cutout_fragment.as_ref().map(|it| add(cutout_stage, it)).transpose()?,
+            is_enabled: drawn.is_some(),
+            pass,
+        });
     }
 
     let mut buffers = json!({});
@@ -40,7 +46,11 @@ pub fn files(job: &Job<'_>) -> Result<Files> {
         files.insert(file, bytes.into());
     }
     let manifest = manifest::describe(job, &frame, &passes, buffers)?;
-    files.insert(format!("{}.h", job.name), job.fill("header", manifest.clone())?.into());
+    let constants = manifest["passes"].as_array().into_iter().flatten().map(|pass| &pass["specialization"]);
+    let styled_constants =
+        passes.iter().zip(constants).find(|(it, _)| it.pass.state.runs_style).map(|(_, constants)| constants);
+    let header = job.fill("header", json!({ "structs": manifest["structs"], "constants": styled_constants }))?;
+    files.insert(format!("{}.h", job.name), header.into());
     files.insert("README.md".into(), job.fill("modules.md", manifest.clone())?.into());
     files.insert("manifest.json".into(), format!("{manifest:#}\n").into());
     files.insert(WHITE.into(), encode_png(&RgbaImage::from_pixel(1, 1, Rgba([255; 4])))?);

@@ -2,10 +2,9 @@
 
 use super::{Files, Job};
 use crate::files::encode_png;
-use crate::render::capture::Capture;
-use crate::render::{AUTO_SHADOW_SIZE, Renderer};
+use crate::render::{AUTO_SHADOW_SIZE, Capture, Look, RenderConfig, Renderer};
 use crate::scene::{BuiltIn, Scene, color_chart};
-use crate::settings::Settings;
+use crate::settings::{KEY, Settings};
 use crate::shader::Style;
 use crate::shader::compile::Source;
 use anyhow::Result;
@@ -19,11 +18,18 @@ pub const SIZE: [u32; 2] = [384, 256];
 /// The user's settings, less those that belong to a model of theirs.
 fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
     let size = format!("{}x{}", SIZE[0], SIZE[1]);
-    let fixed = [("size", size.as_str()), ("msaa", "1"), ("ground", "false"), ("optimize", "off"), ("show", "picture")];
-    let unset = ["camera.position", "camera.target", "camera.name", "clip", "time", "up"].map(|key| (key, "auto"));
+    let fixed = [
+        (KEY.size, size.as_str()),
+        (KEY.msaa, "1"),
+        (KEY.ground, "false"),
+        (KEY.optimize, "off"),
+        (KEY.show, "picture"),
+    ];
+    let unset =
+        [KEY.camera_position, KEY.camera_target, KEY.camera_name, KEY.clip, KEY.time, KEY.up].map(|key| (key, "auto"));
     // A port draws the whole of its shadow map.
-    let side = job.styled.values.number("shadow.size").unwrap_or(AUTO_SHADOW_SIZE as f32).to_string();
-    let whole_map = [("shadow.size", side.as_str()), ("shadow.finest", "0")];
+    let side = job.styled.common.shadow_size.unwrap_or(AUTO_SHADOW_SIZE).to_string();
+    let whole_map = [(KEY.shadow_size, side.as_str()), (KEY.shadow_finest, "0")];
     let recipe = fixed
         .iter()
         .chain(&unset)
@@ -42,13 +48,13 @@ pub fn capture(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Capture> {
 
 /// The paper's colour, in linear light.
 pub fn paper(job: &Job<'_>) -> String {
-    let channels: Vec<String> = job.styled.values.get("paper").numbers().iter().map(|it| format!("{it:?}")).collect();
+    let channels: Vec<String> = job.styled.common.paper.to_array().iter().map(|it| format!("{it:?}")).collect();
     channels.join(", ")
 }
 
 /// The GLSL that turns a texel of the input into a `Surface`.
 pub fn surface_function(job: &Job<'_>) -> Result<String> {
-    let scale = format!("{:?}", job.styled.values.number("scale").unwrap_or(1.0));
+    let scale = format!("{:?}", job.styled.common.scale);
     job.fill("reference", json!({ "size": SIZE, "paper": paper(job), "scale": scale }))
 }
 
@@ -61,7 +67,8 @@ pub fn pictures(job: &Job<'_>) -> Result<Files> {
     settings.base.style = Arc::new(on_reference_surface(job)?);
     let mut renderer = Renderer::new(job.gpu, Scene::from_image(input.clone()))?;
     // Ports start with the `color_near` that needs no texture.
-    let look = renderer.model.look(&settings, "the picture", |canvas| canvas.plates_slip = false)?;
+    let config = RenderConfig { plates_slip: false, ..RenderConfig::new(job.gpu, &settings, Some(SIZE)) };
+    let look = Look::new(&renderer.gpu_scene, config, "picture")?;
     let expected = renderer.picture(&look)?;
     Ok(Files::from([("input.png".into(), encode_png(&input)?), ("expected.png".into(), encode_png(&expected)?)]))
 }

@@ -2,10 +2,15 @@
 
 use super::error::INSTALL_A_DRIVER;
 use super::instance::{Instance, offers};
-use anyhow::{Context, Result, bail};
+use crate::error::Error;
+use anyhow::{Result, bail};
 use ash::{khr, vk};
 use serde::{Deserialize, Serialize};
 use std::ffi::CStr;
+
+/// Best first. Every device has the last.
+pub const DEPTH_FORMATS: [vk::Format; 3] =
+    [vk::Format::D32_SFLOAT, vk::Format::X8_D24_UNORM_PACK32, vk::Format::D16_UNORM];
 
 /// What sort of device it is, best first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -66,6 +71,13 @@ pub struct Adapter {
     pub features: vk::PhysicalDeviceFeatures,
     pub extensions: Vec<vk::ExtensionProperties>,
     pub queue_family: u32,
+    pub memory_types: Vec<vk::MemoryPropertyFlags>,
+    /// The most precise one that it can draw to.
+    pub depth_format: vk::Format,
+    /// Whether device-local buffers that the host can map are filled in place, with no staging.
+    pub writes_in_place: bool,
+    /// Lavapipe before Mesa 26 counts fragments that the depth test rejected, several times over on small triangles.
+    pub miscounts_fragments: bool,
 }
 
 /// Whether a queue family of a device can show a window.
@@ -80,7 +92,7 @@ impl Adapter {
         // SAFETY: the instance is alive.
         let devices = unsafe { instance.raw.enumerate_physical_devices() }.unwrap_or_default();
         if devices.is_empty() {
-            bail!("no Vulkan device was found; {INSTALL_A_DRIVER}");
+            bail!(Error::NoDevice(format!("no Vulkan device was found; {INSTALL_A_DRIVER}")));
         }
         Ok(devices
             .into_iter()
@@ -146,7 +158,27 @@ impl Adapter {
             compiler_statistics: offers(&extensions, khr::pipeline_executable_properties::NAME),
             unfit,
         };
-        Self { raw, info, limits, features, extensions, queue_family: family.map_or(0, |(at, _)| at) }
+        let can_draw_depth = |&format: &vk::Format| {
+            // SAFETY: `raw` came from this instance.
+            let properties = unsafe { instance.get_physical_device_format_properties(raw, format) };
+            let needed = vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT | vk::FormatFeatureFlags::SAMPLED_IMAGE;
+            properties.optimal_tiling_features.contains(needed)
+        };
+        // SAFETY: likewise.
+        let memory = unsafe { instance.get_physical_device_memory_properties(raw) };
+        Self {
+            raw,
+            info,
+            limits,
+            features,
+            extensions,
+            queue_family: family.map_or(0, |(at, _)| at),
+            memory_types: memory.memory_types_as_slice().iter().map(|it| it.property_flags).collect(),
+            depth_format: DEPTH_FORMATS.into_iter().find(can_draw_depth).unwrap_or(vk::Format::D16_UNORM),
+            writes_in_place: true,
+            miscounts_fragments: driver.driver_id == vk::DriverId::MESA_LLVMPIPE
+                && vk::api_version_major(properties.driver_version) < 26,
+        }
     }
 }
 
@@ -160,18 +192,28 @@ pub fn choose(devices: &[DeviceInfo], wanted: Option<&str>) -> Result<usize> {
             device.to_string().to_lowercase().contains(&text)
         }
     };
-    let best = devices
-        .iter()
-        .filter(is_wanted)
-        .min_by_key(|device| (device.unfit.is_some(), device.kind))
-        .with_context(|| {
+    let best = devices.iter().filter(is_wanted).min_by_key(|device| (device.unfit.is_some(), device.kind)).ok_or_else(
+        || {
             let list: Vec<String> = devices.iter().map(|device| format!("{}: {}", device.index, device.name)).collect();
-            format!("no device matches '{}'; there are {}", wanted.unwrap_or_default(), list.join(", "))
-        })?;
+            Error::NoDevice(format!(
+                "no device matches '{}'; there are {}",
+                wanted.unwrap_or_default(),
+                list.join(", ")
+            ))
+        },
+    )?;
     match &best.unfit {
-        Some(reason) => bail!("cannot use {}: {reason}. 'inkpass devices' lists the others", best.name),
+        Some(reason) => {
+            bail!(Error::NoDevice(format!("cannot use {}: {reason}. 'inkpass devices' lists the others", best.name)))
+        }
         None => Ok(best.index),
     }
+}
+
+/// Why each device of a better kind than the chosen one was not taken.
+pub fn passed_over(devices: &[DeviceInfo], chosen: &DeviceInfo) -> Vec<String> {
+    let reason = |it: &DeviceInfo| Some(format!("{} was passed over: {}", it.name, it.unfit.as_ref()?));
+    devices.iter().filter(|device| device.kind < chosen.kind).filter_map(reason).collect()
 }
 
 #[cfg(test)]
@@ -193,6 +235,7 @@ mod tests {
         assert_eq!(choose(&devices, None).unwrap(), 2);
         devices[2].unfit = Some("it has Vulkan 1.2".into());
         assert_eq!(choose(&devices, None).unwrap(), 1);
+        assert_eq!(passed_over(&devices, &devices[1]), ["RTX 4060 was passed over: it has Vulkan 1.2"]);
         assert!(choose(&devices, Some("rtx")).unwrap_err().to_string().contains("Vulkan 1.2"));
     }
 

@@ -1,5 +1,6 @@
 //! What shaders may ask of a device: the features that are turned on for them, and the check on each module.
 
+use crate::error::Error;
 use anyhow::{Result, bail};
 use ash::vk;
 use rspirv::binary::{Consumer, ParseAction};
@@ -119,10 +120,13 @@ pub fn check(name: &str, words: &[u32], enabled: &[Capability]) -> Result<()> {
     for need in preamble.0 {
         match need {
             Operand::Capability(it) if !enabled.contains(&it) => {
-                bail!("{name} needs the SPIR-V capability {it:?}, which is not available on this device")
+                bail!(Error::in_shader(
+                    name,
+                    format!("it needs the SPIR-V capability {it:?}, which is not available on this device")
+                ))
             }
             Operand::LiteralString(it) if !EXTENSIONS.contains(&it.as_str()) => {
-                bail!("{name} needs the extension {it}, which inkpass does not turn on")
+                bail!(Error::in_shader(name, format!("it needs the extension {it}, which inkpass does not turn on")))
             }
             _ => {}
         }

@@ -3,7 +3,7 @@
 use super::device::Owned;
 use super::error::Explain;
 use super::usage::Usage;
-use super::{Buffer, Gpu, Image};
+use super::{BindingDesc, Buffer, Gpu, Image};
 use anyhow::Result;
 use ash::vk;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ pub(super) const BOTH_STAGES: vk::ShaderStageFlags =
     vk::ShaderStageFlags::from_raw(vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SamplerSpec {
+pub struct SamplerDesc {
     pub magnify: vk::Filter,
     pub minify: vk::Filter,
     pub mipmaps: Option<vk::SamplerMipmapMode>,
@@ -23,49 +23,46 @@ pub struct SamplerSpec {
 pub struct Sampler(Owned<vk::Sampler>);
 
 impl Sampler {
-    pub fn new(gpu: &Gpu, spec: SamplerSpec) -> Result<Self> {
-        let info = (vk::SamplerCreateInfo::default().mag_filter(spec.magnify).min_filter(spec.minify))
-            .mipmap_mode(spec.mipmaps.unwrap_or(vk::SamplerMipmapMode::NEAREST))
+    pub fn new(gpu: &Gpu, desc: SamplerDesc) -> Result<Self> {
+        let info = (vk::SamplerCreateInfo::default().mag_filter(desc.magnify).min_filter(desc.minify))
+            .mipmap_mode(desc.mipmaps.unwrap_or(vk::SamplerMipmapMode::NEAREST))
             // The specification's recipe for no mipmaps that still tells magnifying from minifying.
-            .max_lod(if spec.mipmaps.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })
-            .address_mode_u(spec.wrap[0])
-            .address_mode_v(spec.wrap[1])
-            .compare_enable(spec.compare.is_some())
-            .compare_op(spec.compare.unwrap_or_default());
+            .max_lod(if desc.mipmaps.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })
+            .address_mode_u(desc.wrap[0])
+            .address_mode_v(desc.wrap[1])
+            .compare_enable(desc.compare.is_some())
+            .compare_op(desc.compare.unwrap_or_default());
         // SAFETY: plain creation, with no optional feature.
         gpu.own(unsafe { gpu.0.raw.create_sampler(&info, None) }, "a sampler", ash::Device::destroy_sampler).map(Self)
     }
 }
 
 /// The pipeline layout that all passes share.
-pub struct Layout {
+pub struct PipelineLayout {
     pub(super) handle: Owned<vk::PipelineLayout>,
-    sets: Vec<(Owned<vk::DescriptorSetLayout>, &'static [vk::DescriptorType])>,
+    sets: Vec<(Owned<vk::DescriptorSetLayout>, Vec<vk::DescriptorType>)>,
 }
 
-impl Layout {
-    /// `sets` gives the type of each binding of each set.
-    pub fn new(gpu: &Gpu, sets: &[&'static [vk::DescriptorType]], push_bytes: usize) -> Result<Self> {
+impl PipelineLayout {
+    pub fn new(gpu: &Gpu, bindings: &[BindingDesc], push_bytes: usize) -> Result<Self> {
         let device = &gpu.0.raw;
-        let set_layout = |&types: &&'static [vk::DescriptorType]| {
-            let binding = |(at, &kind)| {
+        let set_layout = |set: u32| {
+            let binding = |it: &BindingDesc| {
                 vk::DescriptorSetLayoutBinding::default()
-                    .binding(at)
-                    .descriptor_type(kind)
+                    .binding(it.binding)
+                    .descriptor_type(it.kind)
                     .descriptor_count(1)
                     .stage_flags(BOTH_STAGES)
             };
-            let bindings: Vec<_> = (0..).zip(types).map(binding).collect();
+            let own: Vec<_> = bindings.iter().filter(|it| it.set == set).map(binding).collect();
+            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&own);
             // SAFETY: plain creation, from locals.
-            let made = unsafe {
-                device.create_descriptor_set_layout(
-                    &vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings),
-                    None,
-                )
-            };
+            let made = unsafe { device.create_descriptor_set_layout(&info, None) };
+            let types = own.iter().map(|it| it.descriptor_type).collect();
             Ok((gpu.own(made, "a descriptor set layout", ash::Device::destroy_descriptor_set_layout)?, types))
         };
-        let sets: Vec<_> = sets.iter().map(set_layout).collect::<Result<_>>()?;
+        let last_set = bindings.iter().map(|it| it.set).max().unwrap_or(0);
+        let sets: Vec<_> = (0..=last_set).map(set_layout).collect::<Result<_>>()?;
         let raw_sets: Vec<_> = sets.iter().map(|(layout, _)| layout.raw).collect();
         let push = [vk::PushConstantRange::default().stage_flags(BOTH_STAGES).size(push_bytes as u32)];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&raw_sets).push_constant_ranges(&push);
@@ -97,7 +94,7 @@ impl Layout {
 
 /// What one binding of a set holds.
 #[derive(Clone, Copy)]
-pub enum Slot<'a> {
+pub enum Binding<'a> {
     Uniform(&'a Buffer),
     Texture(&'a Image, &'a Sampler),
 }
@@ -109,18 +106,19 @@ pub struct DescriptorSet {
 }
 
 impl DescriptorSet {
-    /// Fills the bindings in order. No running submission may be using the set.
-    pub fn write(&mut self, slots: &[Slot<'_>]) {
-        for (binding, slot) in (0..).zip(slots) {
-            let write = vk::WriteDescriptorSet::default().dst_set(self.raw).dst_binding(binding);
+    /// No running submission may be using the set.
+    pub fn write<'a>(&mut self, bindings: impl IntoIterator<Item = (BindingDesc, Binding<'a>)>) {
+        for (place, binding) in bindings {
+            assert_eq!(place.set, self.index);
+            let write = vk::WriteDescriptorSet::default().dst_set(self.raw).dst_binding(place.binding);
             let (buffer, image);
-            let write = match slot {
-                Slot::Uniform(uniform) => {
+            let write = match binding {
+                Binding::Uniform(uniform) => {
                     buffer = [vk::DescriptorBufferInfo::default().buffer(uniform.handle.raw).range(vk::WHOLE_SIZE)];
                     write.descriptor_type(vk::DescriptorType::UNIFORM_BUFFER).buffer_info(&buffer)
                 }
-                Slot::Texture(texture, sampler) => {
-                    let image_layout = Usage::Sampled.describe().2;
+                Binding::Texture(texture, sampler) => {
+                    let image_layout = Usage::Sampled.layout();
                     image = [vk::DescriptorImageInfo {
                         sampler: sampler.0.raw,
                         image_view: texture.view.raw,

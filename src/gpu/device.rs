@@ -1,13 +1,13 @@
 //! The logical device, and ownership of what is made from it.
 
-use super::adapter::{Adapter, CanPresent, DeviceInfo, choose};
+use super::adapter::{Adapter, CanPresent, DeviceInfo, choose, passed_over};
 use super::capability::ShaderFeatures;
-use super::error::{Explain, USE_LESS_MEMORY};
+use super::error::Explain;
 use super::instance::{Instance, Messages, offers};
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use ash::{ext, khr, vk};
-use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc};
-use gpu_allocator::{AllocationSizes, MemoryLocation};
+use gpu_allocator::AllocationSizes;
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use std::ffi::CString;
 use std::mem::ManuallyDrop;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -29,7 +29,9 @@ pub(super) struct Device {
     pub raw: ash::Device,
     pub adapter: Adapter,
     pub queue: Mutex<vk::Queue>,
-    pub allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
+    pub allocator: ManuallyDrop<Mutex<Allocator>>,
+    pub pipeline_cache: vk::PipelineCache,
+    pub notes: Vec<String>,
     pub debug: Option<ext::debug_utils::Device>,
     pub multi_draw: bool,
     pub capabilities: Vec<rspirv::spirv::Capability>,
@@ -43,7 +45,13 @@ pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Gpu {
     /// Opens a device. It needs no window or display.
     pub fn open(options: &GpuOptions) -> Result<Self> {
-        Self::open_on(Arc::new(Instance::new(options.validate, &[])?), options, None)
+        Self::open_on(Arc::new(Instance::new(options.validate, &[])?), options, None, |_| {})
+    }
+
+    /// Opens a device with validation on and some of its abilities hidden, to reach the paths that others take.
+    #[cfg(test)]
+    pub(crate) fn open_limited(limit: impl FnOnce(&mut Adapter)) -> Result<Self> {
+        Self::open_on(Arc::new(Instance::new(true, &[])?), &GpuOptions::default(), None, limit)
     }
 
     /// Every device, fit or not.
@@ -60,10 +68,12 @@ impl Gpu {
         instance: Arc<Instance>,
         options: &GpuOptions,
         can_present: Option<CanPresent<'_>>,
+        limit: impl FnOnce(&mut Adapter),
     ) -> Result<Self> {
         let mut adapters = Adapter::all(&instance, can_present.unwrap_or(&|_, _| true))?;
         let infos: Vec<DeviceInfo> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
-        let adapter = adapters.swap_remove(choose(&infos, options.device.as_deref())?);
+        let mut adapter = adapters.swap_remove(choose(&infos, options.device.as_deref())?);
+        limit(&mut adapter);
 
         let optional = [
             ext::calibrated_timestamps::NAME,
@@ -122,13 +132,19 @@ impl Gpu {
             debug_settings: Default::default(),
             buffer_device_address: false,
             allocation_sizes: AllocationSizes::new(64 << 20, 16 << 20),
-        })?;
+        });
+        // SAFETY: nothing has been made from the device yet.
+        let allocator = allocator.inspect_err(|_| unsafe { raw.destroy_device(None) })?;
+        // SAFETY: plain creation. If it fails, the null handle is valid wherever a cache is taken.
+        let pipeline_cache = unsafe { raw.create_pipeline_cache(&Default::default(), None) }.unwrap_or_default();
         Ok(Self(Arc::new(Device {
             debug: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             multi_draw: has.multi_draw_indirect & has.draw_indirect_first_instance == vk::TRUE,
-            allocator: ManuallyDrop::new(Arc::new(Mutex::new(allocator))),
+            allocator: ManuallyDrop::new(Mutex::new(allocator)),
             queue: Mutex::new(queue),
             capabilities,
+            pipeline_cache,
+            notes: if options.device.is_none() { passed_over(&infos, &adapter.info) } else { Vec::new() },
             raw,
             adapter,
             instance,
@@ -138,6 +154,11 @@ impl Gpu {
     /// What the device is.
     pub fn info(&self) -> &DeviceInfo {
         &self.0.adapter.info
+    }
+
+    /// Why a better kind of device than this one was not taken.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
     }
 
     /// Fails if the validation layer has said anything since the last call.
@@ -154,6 +175,10 @@ impl Gpu {
 
     pub(crate) fn limits(&self) -> &vk::PhysicalDeviceLimits {
         &self.0.adapter.limits
+    }
+
+    pub(crate) fn depth_format(&self) -> vk::Format {
+        self.0.adapter.depth_format
     }
 
     /// Whether images of this format, in optimal tiling, have all of `features`.
@@ -182,27 +207,6 @@ impl Gpu {
         }
         Ok(Owned { raw, gpu: self.clone(), destroy })
     }
-
-    pub(super) fn allocate(
-        &self,
-        name: &str,
-        requirements: vk::MemoryRequirements,
-        location: MemoryLocation,
-        linear: bool,
-    ) -> Result<Memory> {
-        let request = AllocationCreateDesc {
-            name,
-            requirements,
-            location,
-            linear,
-            allocation_scheme: AllocationScheme::GpuAllocatorManaged,
-        };
-        let allocation = locked(&self.0.allocator).allocate(&request);
-        let allocation = allocation.map_err(|error| {
-            anyhow!("no memory for {name}, {} MiB ({error}); {USE_LESS_MEMORY}", requirements.size >> 20)
-        })?;
-        Ok(Memory { allocation, gpu: self.clone() })
-    }
 }
 
 fn check(messages: &Messages) -> Result<()> {
@@ -216,6 +220,7 @@ impl Drop for Device {
         // SAFETY: every object holds the device, so none is left. The allocator is not used again.
         unsafe {
             ManuallyDrop::drop(&mut self.allocator);
+            self.raw.destroy_pipeline_cache(self.pipeline_cache, None);
             self.raw.destroy_device(None);
         }
     }
@@ -234,18 +239,5 @@ impl<H: Copy> Drop for Owned<H> {
     fn drop(&mut self) {
         // SAFETY: the handle came from this device, and by the module's rule no submission still uses it.
         unsafe { (self.destroy)(&self.gpu.0.raw, self.raw, None) }
-    }
-}
-
-/// Device memory that is freed on drop.
-pub(super) struct Memory {
-    pub allocation: Allocation,
-    gpu: Gpu,
-}
-
-impl Drop for Memory {
-    fn drop(&mut self) {
-        // Freeing fails only for memory of another allocator.
-        let _ = locked(&self.gpu.0.allocator).free(std::mem::take(&mut self.allocation));
     }
 }

@@ -1,7 +1,8 @@
 //! The loader, the instance, and what the validation layer says.
 
 use super::error::{Explain, INSTALL_A_DRIVER};
-use anyhow::{Result, anyhow};
+use crate::error::Error;
+use anyhow::Result;
 use ash::{ext, khr, vk};
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -23,12 +24,20 @@ pub fn offers(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
     extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
 }
 
+/// Since macOS 14 the system looks in none of the places where the SDK and Homebrew put the loader.
+fn load() -> Option<ash::Entry> {
+    let sdk = std::env::var("VULKAN_SDK").ok();
+    let prefixes = sdk.as_deref().into_iter().chain(["/usr/local", "/opt/homebrew"]);
+    let mut elsewhere = prefixes.filter(|_| cfg!(target_os = "macos")).map(|it| format!("{it}/lib/libvulkan.1.dylib"));
+    // SAFETY: this loads the system's Vulkan loader, which the entry keeps loaded for as long as the instance lives.
+    unsafe { ash::Entry::load().ok().or_else(|| elsewhere.find_map(|path| ash::Entry::load_from(path).ok())) }
+}
+
 impl Instance {
     /// `for_window` lists the extensions that a window needs.
     pub fn new(validate: bool, for_window: &[*const c_char]) -> Result<Self> {
-        // SAFETY: this loads the system's Vulkan loader, which `entry` keeps loaded for as long as the instance lives.
         let entry =
-            unsafe { ash::Entry::load() }.map_err(|_| anyhow!("the Vulkan loader is missing; {INSTALL_A_DRIVER}"))?;
+            load().ok_or_else(|| Error::NoDevice(format!("the Vulkan loader is missing; {INSTALL_A_DRIVER}")))?;
         // SAFETY: a query with no preconditions.
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.trying_to("list extensions")?;
         let has_debug_utils = offers(&offered, ext::debug_utils::NAME);

@@ -1,21 +1,24 @@
 //! Vulkan, and all of the crate's `unsafe`.
 //!
 //! Every object holds its device and frees itself on drop. The one rule left to callers within the crate is
-//! to keep what a submission uses alive until it ends; [`Commands`] waits for that when dropped.
+//! to keep what a submission uses alive until it ends; [`CommandBuffer`] waits for that when dropped.
 #![allow(unsafe_code, reason = "Vulkan is a C API")]
 
 mod adapter;
 mod buffer;
 mod capability;
-mod commands;
+mod command_buffer;
 mod descriptor;
 mod device;
+mod encoder;
 mod error;
 mod image;
 mod instance;
-mod pass;
+mod memory;
 mod pipeline;
+mod profiler;
 mod query;
+mod shader_layout;
 mod upload;
 mod usage;
 #[cfg(feature = "viewer")]
@@ -25,13 +28,19 @@ pub use adapter::{DeviceInfo, DeviceKind};
 pub use device::{Gpu, GpuOptions};
 pub use query::Probe;
 
-pub(crate) use buffer::{Buffer, Residence};
-pub(crate) use commands::Commands;
-pub(crate) use descriptor::{DescriptorSet, Layout, Sampler, SamplerSpec, Slot};
-pub(crate) use image::{Image, ImageSpec};
-pub(crate) use pass::{Attachment, Drawing, Indirect, Load, Passes, Scope};
-pub(crate) use pipeline::{Blend, Executable, Module, Pipeline, PipelineSpec, Stream};
+#[cfg(test)]
+pub(crate) use adapter::{Adapter, DEPTH_FORMATS};
+pub(crate) use buffer::Buffer;
+pub(crate) use command_buffer::CommandBuffer;
+pub(crate) use descriptor::{Binding, DescriptorSet, PipelineLayout, Sampler, SamplerDesc};
+pub(crate) use encoder::{Attachment, DrawCommand, LoadOp, RenderEncoder, RenderPassDesc};
+pub(crate) use image::{Image, ImageDesc};
+pub(crate) use memory::MemoryLocation;
+pub(crate) use pipeline::{Blend, Executable, Pipeline, PipelineDesc, ShaderModule};
+pub(crate) use profiler::Profiler;
 pub(crate) use query::Queries;
+pub(crate) use shader_layout::{BindingDesc, Stream};
 pub(crate) use upload::Uploader;
+pub(crate) use usage::Usage;
 #[cfg(feature = "viewer")]
 pub(crate) use window::{Overlay, Presenter, Region};

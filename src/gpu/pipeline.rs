@@ -1,44 +1,27 @@
 //! Graphics pipelines, made from a plain description.
 
-use super::Layout;
 use super::device::Owned;
 use super::error::Explain;
+use super::{PipelineLayout, Stream};
 use anyhow::Result;
 use ash::{khr, vk};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Eq)]
-pub struct Module {
+pub struct ShaderModule {
     pub name: String,
     pub words: Arc<[u32]>,
 }
 
-impl PartialEq for Module {
+impl PartialEq for ShaderModule {
     fn eq(&self, other: &Self) -> bool {
-        self.words == other.words
+        Arc::ptr_eq(&self.words, &other.words) || self.words == other.words
     }
 }
 
-impl std::hash::Hash for Module {
+impl std::hash::Hash for ShaderModule {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
         self.words.len().hash(state);
-    }
-}
-
-/// A vertex buffer binding, and the attributes packed in it from location `location` on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Stream {
-    pub name: &'static str,
-    pub location: u32,
-    pub format: vk::Format,
-    pub attribute_bytes: u32,
-    pub attributes: u32,
-    pub per_instance: bool,
-}
-
-impl Stream {
-    pub const fn stride(&self) -> usize {
-        (self.attribute_bytes * self.attributes) as usize
     }
 }
 
@@ -50,19 +33,19 @@ pub enum Blend {
     Over,
     Add,
     /// Only depth is written.
-    Keep,
+    NoColor,
 }
 
 /// Everything that is fixed in a pipeline. Viewport, cull mode and winding are dynamic.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct PipelineSpec {
-    pub vertex: Module,
-    pub fragment: Option<Module>,
+pub struct PipelineDesc {
+    pub vertex: ShaderModule,
+    pub fragment: Option<ShaderModule>,
     /// Specialization constants, as bits, with ids counting from zero.
     pub constants: Vec<u32>,
     pub streams: &'static [Stream],
     pub topology: vk::PrimitiveTopology,
-    pub color_format: Option<vk::Format>,
+    pub color_formats: Vec<vk::Format>,
     pub depth_format: Option<vk::Format>,
     pub samples: u32,
     pub blend: Blend,
@@ -82,15 +65,15 @@ pub struct Executable {
 pub struct Pipeline(pub(super) Owned<vk::Pipeline>);
 
 impl Pipeline {
-    pub fn new(layout: &Layout, spec: &PipelineSpec) -> Result<Self> {
-        Self::with_flags(layout, spec, vk::PipelineCreateFlags::empty())
+    pub fn new(layout: &PipelineLayout, desc: &PipelineDesc) -> Result<Self> {
+        Self::with_flags(layout, desc, vk::PipelineCreateFlags::empty())
     }
 
-    fn with_flags(layout: &Layout, spec: &PipelineSpec, flags: vk::PipelineCreateFlags) -> Result<Self> {
+    fn with_flags(layout: &PipelineLayout, desc: &PipelineDesc, flags: vk::PipelineCreateFlags) -> Result<Self> {
         let gpu = &layout.handle.gpu;
         let modules = [
-            (vk::ShaderStageFlags::VERTEX, Some(&spec.vertex)),
-            (vk::ShaderStageFlags::FRAGMENT, spec.fragment.as_ref()),
+            (vk::ShaderStageFlags::VERTEX, Some(&desc.vertex)),
+            (vk::ShaderStageFlags::FRAGMENT, desc.fragment.as_ref()),
         ];
         let mut loaded = Vec::new();
         for (stage, module) in modules.into_iter().filter_map(|(stage, module)| Some((stage, module?))) {
@@ -101,11 +84,11 @@ impl Pipeline {
             };
             loaded.push((stage, gpu.own(made, &module.name, ash::Device::destroy_shader_module)?));
         }
-        let entries: Vec<_> = (0..spec.constants.len() as u32)
+        let entries: Vec<_> = (0..desc.constants.len() as u32)
             .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 })
             .collect();
         let constants =
-            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&spec.constants));
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&desc.constants));
         let stages: Vec<_> = (loaded.iter())
             .map(|(stage, module)| {
                 vk::PipelineShaderStageCreateInfo::default()
@@ -116,23 +99,23 @@ impl Pipeline {
             })
             .collect();
 
-        let (bindings, attributes) = vertex_input(spec.streams);
+        let (bindings, attributes) = vertex_input(desc.streams);
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(spec.topology);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(desc.topology);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let raster = (vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0))
-            .depth_bias_enable(spec.depth_bias != [0, 0])
-            .depth_bias_constant_factor(spec.depth_bias[0].into())
-            .depth_bias_slope_factor(spec.depth_bias[1].into());
+            .depth_bias_enable(desc.depth_bias != [0, 0])
+            .depth_bias_constant_factor(desc.depth_bias[0].into())
+            .depth_bias_slope_factor(desc.depth_bias[1].into());
         let multisample = (vk::PipelineMultisampleStateCreateInfo::default())
-            .rasterization_samples(vk::SampleCountFlags::from_raw(spec.samples))
-            .alpha_to_coverage_enable(spec.blend == Blend::Coverage);
-        let depth = (vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(spec.depth_format.is_some()))
-            .depth_write_enable(spec.depth_write)
-            .depth_compare_op(spec.depth_test);
-        let blends: Vec<_> = spec.color_format.iter().map(|_| blend_state(spec.blend)).collect();
+            .rasterization_samples(vk::SampleCountFlags::from_raw(desc.samples))
+            .alpha_to_coverage_enable(desc.blend == Blend::Coverage);
+        let depth = (vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(desc.depth_format.is_some()))
+            .depth_write_enable(desc.depth_write)
+            .depth_compare_op(desc.depth_test);
+        let blends: Vec<_> = desc.color_formats.iter().map(|_| blend_state(desc.blend)).collect();
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
         let dynamic = [
             vk::DynamicState::VIEWPORT,
@@ -141,9 +124,8 @@ impl Pipeline {
             vk::DynamicState::FRONT_FACE,
         ];
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
-        let mut formats = (vk::PipelineRenderingCreateInfo::default()
-            .color_attachment_formats(spec.color_format.as_slice()))
-        .depth_attachment_format(spec.depth_format.unwrap_or_default());
+        let mut formats = (vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&desc.color_formats))
+            .depth_attachment_format(desc.depth_format.unwrap_or_default());
 
         let info = (vk::GraphicsPipelineCreateInfo::default().flags(flags).layout(layout.handle.raw).stages(&stages))
             .vertex_input_state(&input)
@@ -156,18 +138,18 @@ impl Pipeline {
             .dynamic_state(&dynamic)
             .push_next(&mut formats);
         // SAFETY: everything that `info` points to is a local that outlives the call.
-        let made = unsafe { gpu.0.raw.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
-        let name = format!("the pipeline for {}", spec.fragment.as_ref().unwrap_or(&spec.vertex).name);
+        let made = unsafe { gpu.0.raw.create_graphics_pipelines(gpu.0.pipeline_cache, &[info], None) };
+        let name = format!("the pipeline for {}", desc.fragment.as_ref().unwrap_or(&desc.vertex).name);
         gpu.own(made.map(|made| made[0]).map_err(|(_, code)| code), &name, ash::Device::destroy_pipeline).map(Self)
     }
 
     /// Compiles a pipeline only to ask the compiler about it. Empty if the driver does not tell.
-    pub fn statistics(layout: &Layout, spec: &PipelineSpec) -> Result<Vec<Executable>> {
+    pub fn statistics(layout: &PipelineLayout, desc: &PipelineDesc) -> Result<Vec<Executable>> {
         let gpu = &layout.handle.gpu;
         if !gpu.info().compiler_statistics {
             return Ok(Vec::new());
         }
-        let pipeline = Self::with_flags(layout, spec, vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR)?;
+        let pipeline = Self::with_flags(layout, desc, vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR)?;
         let driver = khr::pipeline_executable_properties::Device::new(&gpu.0.instance.raw, &gpu.0.raw);
         let (whole, action) =
             (vk::PipelineInfoKHR::default().pipeline(pipeline.0.raw), "read the compiler's statistics");
@@ -230,6 +212,6 @@ fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
         Blend::Replace | Blend::Coverage => state,
         Blend::Over => mixed(Factor::SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA),
         Blend::Add => mixed(Factor::ONE, Factor::ONE),
-        Blend::Keep => state.color_write_mask(vk::ColorComponentFlags::empty()),
+        Blend::NoColor => state.color_write_mask(vk::ColorComponentFlags::empty()),
     }
 }

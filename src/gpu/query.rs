@@ -3,13 +3,12 @@
 use super::device::Owned;
 use super::error::Explain;
 use super::instance::offers;
-use super::{Commands, Gpu};
+use super::{CommandBuffer, Gpu};
 use anyhow::Result;
 use ash::ext::calibrated_timestamps;
-use ash::vk::{self, AccessFlags2 as Access, PipelineStageFlags2 as Stage, QueryPipelineStatisticFlags as Counted};
+use ash::vk::{self, PipelineStageFlags2 as Stage, QueryPipelineStatisticFlags as Counted};
 use std::time::{Duration, Instant};
 
-const MAX_PASSES: u32 = 8;
 /// In the order of their bits, which is the order of the results. Clipping counts are left out: drivers disagree on them.
 const COUNTERS: [(Counted, &str); 3] = [
     (Counted::INPUT_ASSEMBLY_PRIMITIVES, "primitives"),
@@ -22,7 +21,7 @@ const COUNTERS: [(Counted, &str); 3] = [
 pub enum Probe {
     /// Each pass's GPU time, with a barrier after every timestamp.
     Passes,
-    /// Only the whole frame's GPU time, so that passes overlap as they would in an engine.
+    /// Only the whole frame's GPU time. Passes overlap, and share rendering scopes, as they would in an engine.
     FreeRunning,
     /// Pipeline statistics for each pass, and no times.
     Counters,
@@ -51,7 +50,7 @@ pub struct Reading {
     pub spans: Vec<Duration>,
     /// When the first was written, on the CPU's clock, where the device can relate the two.
     pub start: Option<Instant>,
-    /// For each pass.
+    /// For each pass that drew.
     pub counters: Vec<Vec<(&'static str, u64)>>,
 }
 
@@ -60,57 +59,71 @@ pub struct Queries {
     timestamps: Option<Owned<vk::QueryPool>>,
     counters: Option<Owned<vk::QueryPool>>,
     calibration: Option<calibrated_timestamps::Device>,
+    /// Queries in each pool.
+    capacity: u32,
     stamps_written: u32,
     passes_counted: u32,
 }
 
 impl Queries {
-    pub fn new(gpu: &Gpu) -> Result<Self> {
+    pub fn new(gpu: &Gpu) -> Self {
+        let (timestamps, counters, capacity, stamps_written, passes_counted) = Default::default();
+        Self {
+            gpu: gpu.clone(),
+            calibration: calibration(gpu),
+            timestamps,
+            counters,
+            capacity,
+            stamps_written,
+            passes_counted,
+        }
+    }
+
+    fn grow(&mut self, capacity: u32) -> Result<()> {
+        let gpu = &self.gpu;
         let pool = |is_offered: bool, name: &str, info: vk::QueryPoolCreateInfo<'_>| {
             // SAFETY: a pool is made only of a kind that the device has.
-            let make = || unsafe { gpu.0.raw.create_query_pool(&info.query_count(MAX_PASSES + 1), None) };
+            let make = || unsafe { gpu.0.raw.create_query_pool(&info.query_count(capacity), None) };
             is_offered.then(|| gpu.own(make(), name, ash::Device::destroy_query_pool)).transpose()
         };
         let of_type = |kind| vk::QueryPoolCreateInfo::default().query_type(kind);
         let counted = COUNTERS.iter().fold(Counted::empty(), |all, (flag, _)| all | *flag);
-        Ok(Self {
-            timestamps: pool(gpu.info().timestamp_bits > 0, "timestamps", of_type(vk::QueryType::TIMESTAMP))?,
-            counters: pool(
-                gpu.info().pipeline_statistics,
-                "counters",
-                of_type(vk::QueryType::PIPELINE_STATISTICS).pipeline_statistics(counted),
-            )?,
-            calibration: calibration(gpu),
-            gpu: gpu.clone(),
-            stamps_written: 0,
-            passes_counted: 0,
-        })
+        let statistics = of_type(vk::QueryType::PIPELINE_STATISTICS).pipeline_statistics(counted);
+        self.timestamps = pool(gpu.info().timestamp_bits > 0, "timestamps", of_type(vk::QueryType::TIMESTAMP))?;
+        self.counters = pool(gpu.info().pipeline_statistics, "counters", statistics)?;
+        self.capacity = capacity;
+        Ok(())
     }
 
-    pub(super) fn reset(&mut self, commands: &Commands, probe: Probe) {
+    /// Makes room for a frame of this many passes. No submission may still be using the queries.
+    pub(super) fn reset(&mut self, commands: &CommandBuffer, probe: Probe, passes: u32) -> Result<()> {
         (self.stamps_written, self.passes_counted) = (0, 0);
+        if self.capacity <= passes {
+            self.grow(passes + 1)?;
+        }
         if let Some(pool) = if probe == Probe::Counters { &self.counters } else { &self.timestamps } {
             // SAFETY: the buffer is recording, outside a rendering scope.
-            unsafe { commands.device().cmd_reset_query_pool(commands.raw, pool.raw, 0, MAX_PASSES + 1) };
+            unsafe { commands.device().cmd_reset_query_pool(commands.raw, pool.raw, 0, self.capacity) };
         }
+        Ok(())
     }
 
     /// Writes a timestamp once all earlier work is done, and holds later work back until then.
     /// Without that barrier, or inside a rendering scope, time slides from one pass to another.
-    pub(super) fn stamp(&mut self, commands: &Commands) {
+    pub(super) fn write_timestamp(&mut self, commands: &CommandBuffer) {
         let Some(pool) = &self.timestamps else { return };
-        assert!(self.stamps_written <= MAX_PASSES);
+        assert!(self.stamps_written < self.capacity);
         // SAFETY: the buffer is recording, and this query was reset and not yet written.
         unsafe {
             commands.device().cmd_write_timestamp2(commands.raw, Stage::ALL_COMMANDS, pool.raw, self.stamps_written)
         };
-        commands.memory_barrier((Stage::ALL_COMMANDS, Access::NONE), (Stage::ALL_COMMANDS, Access::NONE));
+        commands.execution_barrier();
         self.stamps_written += 1;
     }
 
-    pub(super) fn count(&mut self, commands: &Commands, record: impl FnOnce()) {
+    pub(super) fn count(&mut self, commands: &CommandBuffer, record: impl FnOnce()) {
         let Some(pool) = &self.counters else { return record() };
-        assert!(self.passes_counted < MAX_PASSES);
+        assert!(self.passes_counted < self.capacity);
         // SAFETY: the buffer is recording, the query was reset, and it begins and ends outside a rendering scope.
         unsafe {
             commands.device().cmd_begin_query(
@@ -132,7 +145,7 @@ impl Queries {
         let stamps = results::<u64>(self.timestamps.as_ref(), self.stamps_written)?;
         let named = |values: [u64; COUNTERS.len()]| {
             let all = COUNTERS.iter().map(|(_, name)| *name).zip(values);
-            all.filter(|(name, _)| *name != "fragment_invocations" || counts_fragments_truly(&info.driver)).collect()
+            all.filter(|(name, _)| *name != "fragment_invocations" || !self.gpu.0.adapter.miscounts_fragments).collect()
         };
         Ok(Reading {
             spans: stamps.windows(2).map(|pair| clock.between(pair[0], pair[1])).collect(),
@@ -175,12 +188,6 @@ fn results<T: bytemuck::Pod>(pool: Option<&Owned<vk::QueryPool>>, count: u32) ->
     Ok(values)
 }
 
-/// Older lavapipe counts fragments that the depth test rejected, several times over on small triangles.
-fn counts_fragments_truly(driver: &str) -> bool {
-    let mesa_major = || driver.split("Mesa ").nth(1)?.split('.').next()?.parse::<u32>().ok();
-    !driver.contains("llvmpipe") || mesa_major().is_some_and(|major| major >= 26)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -193,12 +200,5 @@ mod tests {
         assert_eq!(intel.between(0xABC << 36 | 1000, 2000), Duration::from_nanos(52_080));
         let full = Clock { valid_bits: 64, period_ns: 1.0 };
         assert_eq!(full.between(u64::MAX - 4, 5), Duration::from_nanos(10));
-    }
-
-    #[test]
-    fn false_fragment_counts_are_known() {
-        assert!(!counts_fragments_truly("llvmpipe Mesa 22.3.6 (LLVM 15.0.6)"));
-        assert!(counts_fragments_truly("llvmpipe Mesa 26.0.1 (LLVM 21.1.0)"));
-        assert!(counts_fragments_truly("radv Mesa 22.3.6"));
     }
 }

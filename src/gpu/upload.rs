@@ -2,15 +2,15 @@
 
 use super::image::color_level;
 use super::usage::Usage;
-use super::{Buffer, Commands, Gpu, Image, Residence};
+use super::{Buffer, CommandBuffer, Gpu, Image, MemoryLocation};
 use anyhow::Result;
-use ash::vk::{self, AccessFlags2 as Access, PipelineStageFlags2 as Stage};
+use ash::vk;
 use image::RgbaImage;
 
 const STAGING_BYTES: usize = 8 << 20;
 
 pub struct Uploader {
-    commands: Commands,
+    commands: CommandBuffer,
     staging: Buffer,
     used: usize,
 }
@@ -22,9 +22,9 @@ impl Uploader {
             "the staging buffer",
             STAGING_BYTES,
             vk::BufferUsageFlags::TRANSFER_SRC,
-            Residence::HostWrites,
+            MemoryLocation::Staging,
         )?;
-        let mut commands = Commands::new(gpu, "uploads")?;
+        let mut commands = CommandBuffer::new(gpu, "uploads")?;
         commands.begin()?;
         Ok(Self { commands, staging, used: 0 })
     }
@@ -60,8 +60,8 @@ impl Uploader {
 
     /// Fills every level of a new image and leaves it ready to be sampled.
     pub fn image(&mut self, to: &Image, levels: &[RgbaImage]) -> Result<()> {
-        assert_eq!((levels[0].dimensions(), levels.len()), (to.spec.size.into(), to.spec.levels as usize));
-        self.commands.transition(to, Usage::CopyTo, false);
+        assert_eq!((levels[0].dimensions(), levels.len()), (to.desc.size.into(), to.desc.levels as usize));
+        self.commands.transition(to, Usage::TransferDst, false);
         for (level, pixels) in (0..).zip(levels) {
             let row_bytes = 4 * pixels.width() as usize;
             let rows = STAGING_BYTES / row_bytes;
@@ -75,7 +75,7 @@ impl Uploader {
                     height: (chunk.len() / row_bytes) as u32,
                     depth: 1,
                 });
-                let (commands, layout) = (&self.commands, Usage::CopyTo.describe().2);
+                let (commands, layout) = (&self.commands, Usage::TransferDst.layout());
                 // SAFETY: the buffer is recording, the rows are staged, and they lie within this level.
                 unsafe {
                     commands.device().cmd_copy_buffer_to_image(
@@ -93,10 +93,7 @@ impl Uploader {
     }
 
     pub fn finish(mut self) -> Result<()> {
-        self.commands.memory_barrier(
-            (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE),
-            (Stage::ALL_COMMANDS, Access::MEMORY_READ | Access::MEMORY_WRITE),
-        );
+        self.commands.buffer_barrier(Usage::TransferDst, Usage::VertexInput);
         self.commands.submit()?;
         self.commands.wait()
     }

@@ -1,4 +1,4 @@
-//! The one table from what an image is used for to its stage, access and layout.
+//! The one table from what an image or a buffer is used for to its stage, access and layout.
 
 use ash::vk::{AccessFlags2 as Access, ImageLayout as Layout, PipelineStageFlags2 as Stage};
 
@@ -9,8 +9,11 @@ pub enum Usage {
     Color,
     Depth,
     Sampled,
-    CopyFrom,
-    CopyTo,
+    TransferSrc,
+    TransferDst,
+    /// Vertices or indices.
+    VertexInput,
+    HostRead,
     #[cfg(feature = "viewer")]
     Present,
 }
@@ -31,15 +34,23 @@ impl Usage {
                 Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
             ),
             Self::Sampled => (Stage::FRAGMENT_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL),
-            Self::CopyFrom => (Stage::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
-            Self::CopyTo => (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
+            Self::TransferSrc => (Stage::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
+            Self::TransferDst => (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
+            Self::VertexInput => {
+                (Stage::VERTEX_INPUT, Access::VERTEX_ATTRIBUTE_READ | Access::INDEX_READ, Layout::UNDEFINED)
+            }
+            Self::HostRead => (Stage::HOST, Access::HOST_READ, Layout::UNDEFINED),
             #[cfg(feature = "viewer")]
             Self::Present => (Stage::ALL_COMMANDS, Access::NONE, Layout::PRESENT_SRC_KHR),
         }
     }
 
+    pub fn layout(self) -> Layout {
+        self.describe().2
+    }
+
     /// Two reads need no barrier between them. Two writes do, even in one layout.
     pub fn only_reads(self) -> bool {
-        matches!(self, Self::Sampled | Self::CopyFrom)
+        matches!(self, Self::Sampled | Self::TransferSrc)
     }
 }

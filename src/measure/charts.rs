@@ -2,6 +2,7 @@
 
 use super::report::Timing;
 use super::statistics::quantile;
+use crate::render::Pass;
 use anyhow::Result;
 use plotters::prelude::*;
 
@@ -11,14 +12,8 @@ const BINS: usize = 24;
 
 /// The colour of a timing throughout the page.
 pub fn color(timing: &str) -> RGBColor {
-    match timing {
-        "shadow" => RGBColor(0, 150, 210),
-        "main" => RGBColor(226, 30, 130),
-        "outline" => RGBColor(232, 168, 0),
-        "resolve" => RGBColor(30, 160, 110),
-        "upload" => RGBColor(130, 90, 200),
-        _ => RGBColor(60, 56, 72),
-    }
+    let [red, green, blue] = Pass::color_of(timing);
+    RGBColor(red, green, blue)
 }
 
 /// Lines over shared axes, with y from zero.

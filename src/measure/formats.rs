@@ -1,6 +1,7 @@
 //! A report as CSV, as a Chrome trace, and for github-action-benchmark.
 
 use super::report::Report;
+use crate::settings::KEY;
 use anyhow::Result;
 use serde_json::{Value, json};
 
@@ -20,7 +21,7 @@ impl Report {
         csv.write_record(["run", "label", "device", "scene", "style", "size", "timing", "sample", "ms"])?;
         for (index, run) in self.runs.iter().enumerate() {
             let setting = |key: &str| run.settings.get(key).and_then(Value::as_str).unwrap_or_default();
-            let names = [&run.label, &self.device.name, &run.scene, setting("style"), setting("size")].map(as_text);
+            let names = [&run.label, &self.device.name, &run.scene, setting(KEY.style), setting(KEY.size)].map(as_text);
             for (name, timing) in run.all_series() {
                 for (sample, time) in timing.samples_ms.iter().enumerate() {
                     csv.serialize((index, &names, &name, sample, time))?;

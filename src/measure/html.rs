@@ -4,6 +4,7 @@ use super::charts::{self, Line};
 use super::report::{Report, Run, Timing};
 use super::tables::{Table, comparison_table, figure};
 use crate::files::encode_png;
+use crate::settings::KEY;
 use anyhow::Result;
 use base64::Engine;
 use image::RgbImage;
@@ -56,7 +57,7 @@ impl Report {
         for (first, run) in self.runs.iter().enumerate() {
             for key in run.settings.keys() {
                 let x_of = |run: &Run| {
-                    if key == "size" { Some(run.pixels as f64 / 1e6) } else { run.settings.get(key)?.as_f64() }
+                    if key == KEY.size { Some(run.pixels as f64 / 1e6) } else { run.settings.get(key)?.as_f64() }
                 };
                 let is_alike = |other: &Run| {
                     other.scene == run.scene
@@ -86,7 +87,7 @@ impl Report {
                     let chart = charts::lines(
                         &lines,
                         (540, 260),
-                        [if key == "size" { "megapixels" } else { "" }, "median ms"],
+                        [if key == KEY.size { "megapixels" } else { "" }, "median ms"],
                         true,
                     )?;
                     sweeps.push(json!({ "key": key, "from": run.label, "chart": chart }));

@@ -1,8 +1,10 @@
 //! The report: format 1 of `bench --json`.
 
 use super::statistics::{self, Ratio};
+use crate::error::Error;
 use crate::files::{decode_text, read_limited};
 use crate::gpu::DeviceInfo;
+use crate::render::Pass;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -11,8 +13,8 @@ use std::path::Path;
 
 pub(super) const FORMAT: u64 = 1;
 const MAX_BYTES: u64 = 1 << 30;
-/// The order of a frame, then the totals.
-const TIMINGS: [&str; 7] = ["upload", "shadow", "main", "outline", "resolve", "frame", "wall"];
+/// The timings that are not passes.
+pub(super) const TOTALS: [&str; 2] = ["frame", "wall"];
 /// A difference smaller than this is not called one, however sure.
 const LEAST_DIFFERENCE: f64 = 0.01;
 /// Two variants are the same when the whole interval lies this close to 1.
@@ -69,7 +71,7 @@ pub struct Run {
     pub shaders: BTreeMap<String, String>,
     /// GPU time for each pass and for the `frame`, and CPU clock time for all of it as `wall`.
     pub timings: BTreeMap<String, Timing>,
-    /// `frame` and `wall` of frames that have no timestamps or added barriers between their passes.
+    /// `frame` and `wall` of frames whose passes share rendering scopes, with no timestamps or added barriers.
     pub free_running: BTreeMap<String, Timing>,
     /// CPU time to pose, cull and record.
     pub record: Timing,
@@ -159,8 +161,9 @@ pub struct Fit {
     pub ms_per_megapixel: f64,
 }
 
-pub(super) fn order_of(timing: &str) -> Option<usize> {
-    TIMINGS.iter().position(|known| *known == timing)
+/// Sorts passes as they run, and the totals after them.
+pub(super) fn order_of(timing: &str) -> (Option<usize>, Option<usize>) {
+    (TOTALS.iter().position(|total| *total == timing), Pass::find(timing).map(|(place, _)| place))
 }
 
 /// A setting's value as it would be typed.
@@ -234,7 +237,7 @@ impl Timing {
 impl Run {
     /// The time of a whole frame: the GPU's, or failing that the CPU's.
     pub fn whole_frame(&self) -> Option<(&str, &Timing)> {
-        ["frame", "wall"].into_iter().find_map(|name| Some((name, self.timings.get(name)?)))
+        TOTALS.into_iter().find_map(|name| Some((name, self.timings.get(name)?)))
     }
 
     /// The triangles that all passes of a frame submit.
@@ -252,7 +255,7 @@ impl Run {
 
     /// The passes alone.
     pub fn passes(&self) -> impl Iterator<Item = (&str, &Timing)> {
-        self.ordered_timings().filter(|(name, _)| !matches!(*name, "frame" | "wall"))
+        self.ordered_timings().filter(|(name, _)| !TOTALS.contains(name))
     }
 
     /// Every series, with the free-running and CPU ones named apart.
@@ -272,6 +275,7 @@ impl Report {
         bytes
             .and_then(|bytes| Self::parse(&decode_text(&bytes)))
             .with_context(|| format!("cannot read the report {}", path.display()))
+            .map_err(Error::or_bad_input)
     }
 
     fn parse(text: &str) -> Result<Self> {

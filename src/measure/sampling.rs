@@ -1,4 +1,4 @@
-//! Drawing the frames of a benchmark: warm-up, then rounds in which every variant is drawn once.
+//! RenderEncoder the frames of a benchmark: warm-up, then rounds in which every variant is drawn once.
 
 use super::report::{Comparison, Report, Run};
 use super::statistics::{FEWEST_FOR_A_RATIO, median, median_interval, paired_ratio};
@@ -48,7 +48,7 @@ pub struct Schedule {
 impl Schedule {
     /// How far a look's animation moves on in each round.
     fn step_for(&self, look: &Look) -> f32 {
-        let is_still = look.settings().base.values.number("time").is_some();
+        let is_still = look.settings().base.common.time.is_some();
         if look.duration() > 0.0 { self.step.unwrap_or(if is_still { 0.0 } else { USUAL_STEP }) } else { 0.0 }
     }
 }
@@ -73,9 +73,10 @@ impl Report {
         progress: &dyn Fn(f64),
     ) -> Result<()> {
         ensure!(!variants.is_empty(), "there is nothing to measure");
-        let moments_differ = variants.iter().any(|variant| variant.look.shot.moment != variants[0].look.shot.moment);
+        let poses_differ =
+            variants.iter().any(|variant| variant.look.params.animation != variants[0].look.params.animation);
         let order = (0..variants.len()).collect();
-        let always_pose = moments_differ || variants.iter().any(|variant| schedule.step_for(&variant.look) > 0.0);
+        let always_pose = poses_differ || variants.iter().any(|variant| schedule.step_for(&variant.look) > 0.0);
         let mut sampler = Sampler { renderer, variants, schedule, order, random: fastrand::Rng::new(), always_pose };
         let scene_hash = summary::scene_hash(sampler.renderer.scene());
         let empty = |variant: &Variant| Samples { step: schedule.step_for(&variant.look), ..Samples::default() };
@@ -93,7 +94,7 @@ impl Report {
             .fold(0.0, f64::max);
         for (variant, samples) in variants.iter().zip(samples.iter()) {
             let on_clock = |instant: Instant| offset + milliseconds(instant.saturating_duration_since(start));
-            let run = summary::run(renderer.scene(), variant, samples, on_clock);
+            let run = summary::run(&variant.label, &variant.look, samples, on_clock);
             self.runs.push(Run { scene_hash: scene_hash.clone(), ..run });
         }
         for (run, baseline) in
@@ -105,7 +106,7 @@ impl Report {
                 paired_ratio,
             ));
         }
-        self.conclude(renderer.gpu().info());
+        self.conclude(renderer.gpu());
         Ok(())
     }
 }
@@ -118,7 +119,7 @@ impl Sampler<'_> {
             let mut look = self.variants[at].look.clone();
             let step = self.schedule.step_for(&look);
             if step > 0.0 {
-                look = look.at_time((look.shot.moment.time + step * index as f32) % look.duration());
+                look = look.at_time((look.params.animation.time + step * index as f32) % look.duration());
             }
             if self.always_pose {
                 self.renderer.forget_pose();

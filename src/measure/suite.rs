@@ -4,7 +4,7 @@ use super::{Report, Schedule, Variant};
 use crate::gpu::Gpu;
 use crate::render::Renderer;
 use crate::scene::{BuiltIn, Scene};
-use crate::settings::Recipe;
+use crate::settings::{KEY, Recipe};
 use crate::shader::Style;
 use anyhow::Result;
 
@@ -16,7 +16,7 @@ const BASELINE: &str = "unlit";
 pub fn suite(gpu: &Gpu, schedule: Schedule, progress: &dyn Fn(f64)) -> Result<Report> {
     let styles: Vec<&str> = [BASELINE].into_iter().chain(Style::built_in().filter(|name| *name != BASELINE)).collect();
     // With nothing culled or simplified, every device does the same work. One sample suits them all.
-    let recipe = Recipe::new().set("optimize", "off").set("msaa", 1).set("shadow.size", 2048);
+    let recipe = Recipe::new().set(KEY.optimize, "off").set(KEY.msaa, 1).set(KEY.shadow_size, 2048);
     let mut report = Report::default();
     for (done, scene) in SCENES.into_iter().enumerate() {
         let mut renderer = Renderer::new(gpu, Scene::built_in(scene))?;
@@ -24,7 +24,7 @@ pub fn suite(gpu: &Gpu, schedule: Schedule, progress: &dyn Fn(f64)) -> Result<Re
         for size in SIZES {
             let baseline = variants.len();
             for style in &styles {
-                let look = renderer.look(&recipe.clone().set("style", style).set("size", size).resolve()?)?;
+                let look = renderer.look(&recipe.clone().set(KEY.style, style).set(KEY.size, size).resolve()?)?;
                 let label = format!("{} {style} {size}", renderer.scene().name);
                 variants.push(Variant { label, look, baseline: (*style != BASELINE).then_some(baseline) });
             }
@@ -33,6 +33,6 @@ pub fn suite(gpu: &Gpu, schedule: Schedule, progress: &dyn Fn(f64)) -> Result<Re
             progress((done as f64 + share) / SCENES.len() as f64)
         })?;
     }
-    report.note_side_effects(&["style"]);
+    report.note_side_effects(&[KEY.style]);
     Ok(report)
 }

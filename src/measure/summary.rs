@@ -1,13 +1,13 @@
 //! From frames to a report's runs, fits and warnings.
 
 use super::report::{FORMAT, Fit, Report, Run, Timing, Work};
-use super::sampling::Variant;
 use super::statistics::{CONFIDENCE, drift, fit_line, median, timer_step_ns};
 use crate::files::{sha256, sha256_of_file};
-use crate::gpu::{DeviceInfo, DeviceKind};
+use crate::gpu::{DeviceKind, Gpu};
 use crate::param::Value;
-use crate::render::{Frame, PassReport};
+use crate::render::{Frame, Look, PassReport};
 use crate::scene::Scene;
+use crate::settings::KEY;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
@@ -51,17 +51,17 @@ pub fn scene_hash(scene: &Scene) -> String {
     if hashes.len() > 1 { sha256(hashes.concat().as_bytes()) } else { hashes.concat() }
 }
 
-pub fn run(scene: &Scene, variant: &Variant, samples: &Samples, on_clock: impl Fn(Instant) -> f64) -> Run {
+pub fn run(label: &str, look: &Look, samples: &Samples, on_clock: impl Fn(Instant) -> f64) -> Run {
     let timings =
         |frames: &[Frame]| series(frames).into_iter().map(|(name, times)| (name.into(), Timing::of(times))).collect();
-    let (look, frames) = (&variant.look, &samples.frames);
+    let (scene, frames) = (look.scene(), &samples.frames);
     let [width, height] = look.size();
     let mut settings: serde_json::Map<_, _> =
         look.settings().entries().into_iter().map(|(key, value)| (key, value.to_json())).collect();
-    settings.insert("size".into(), format!("{width}x{height}").into());
-    settings.insert("msaa".into(), look.built.canvas.samples.into());
+    settings.insert(KEY.size.into(), format!("{width}x{height}").into());
+    settings.insert(KEY.msaa.into(), look.resources.config.samples.into());
     let work = |pass: &PassReport| {
-        let counted = samples.counted.iter().filter(|counted| counted.name == pass.name && pass.draws > 0);
+        let counted = samples.counted.iter().filter(|counted| counted.name == pass.name);
         let counters =
             counted.flat_map(|counted| &counted.counters).map(|&(name, count)| (name.into(), count)).collect();
         let typical = |count: fn(&PassReport) -> u64| {
@@ -72,7 +72,7 @@ pub fn run(scene: &Scene, variant: &Variant, samples: &Samples, on_clock: impl F
     };
     let used = look.used_values().into_iter().chain([("step", Value::Float(samples.step))]);
     Run {
-        label: variant.label.clone(),
+        label: label.into(),
         scene: scene.name.clone(),
         scene_triangles: scene.triangles(),
         pixels: u64::from(width) * u64::from(height),
@@ -101,17 +101,17 @@ pub fn run(scene: &Scene, variant: &Variant, samples: &Samples, on_clock: impl F
 
 impl Report {
     /// Fills in what follows from the runs.
-    pub(super) fn conclude(&mut self, device: &DeviceInfo) {
+    pub(super) fn conclude(&mut self, gpu: &Gpu) {
         (self.format, self.confidence) = (FORMAT, CONFIDENCE);
-        (self.inkpass, self.device) = (env!("CARGO_PKG_VERSION").into(), device.clone());
+        (self.inkpass, self.device) = (env!("CARGO_PKG_VERSION").into(), gpu.info().clone());
         self.fits = self.fit_sizes();
-        self.warnings = self.doubts();
+        self.warnings = [gpu.notes().to_vec(), self.doubts()].concat();
     }
 
     fn fit_sizes(&self) -> Vec<Fit> {
         let alike = |a: &Run, b: &Run| {
             a.scene == b.scene
-                && a.settings.iter().all(|(key, value)| key == "size" || b.settings.get(key) == Some(value))
+                && a.settings.iter().all(|(key, value)| key == KEY.size || b.settings.get(key) == Some(value))
         };
         let mut fits = Vec::new();
         for (first, run) in self.runs.iter().enumerate() {

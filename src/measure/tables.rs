@@ -1,6 +1,7 @@
 //! A report's tables as text, for the terminal and the page alike.
 
-use super::report::{Comparison, Report, Run, Timing, typed};
+use super::report::{Comparison, Report, Run, TOTALS, Timing, typed};
+use crate::render::{CostUnit, Pass};
 use std::collections::BTreeSet;
 
 const NO_INTERVAL: &str = "too few";
@@ -39,13 +40,11 @@ impl Run {
                 figure(timing.p99_ms),
             ];
             if let Some(work) = self.work.get(&name) {
-                let (count, unit) = if matches!(name.as_str(), "shadow" | "outline") {
-                    (work.triangles, "tri")
-                } else {
-                    (self.pixels, "px")
-                };
-                let rate = (count > 0 && name != "upload")
-                    .then(|| format!("{} ns/{unit}", figure(timing.median_ms * 1e6 / count as f64)));
+                let rate = Pass::find(&name).and_then(|(_, pass)| pass.cost_unit()).and_then(|unit| {
+                    let (count, unit) =
+                        if unit == CostUnit::Triangle { (work.triangles, "tri") } else { (self.pixels, "px") };
+                    (count > 0).then(|| format!("{} ns/{unit}", figure(timing.median_ms * 1e6 / count as f64)))
+                });
                 cells.extend([format!("{:.0}%", 100.0 * timing.median_ms / passes_total), rate.unwrap_or_default()]);
                 cells.extend([work.draws, work.triangles].iter().filter(|_| work.draws > 0).map(u64::to_string));
                 cells.extend(
@@ -122,7 +121,7 @@ pub fn comparison_table<'a>(
 }
 
 impl Report {
-    /// A row of medians for each run, with its main pass against its baseline's.
+    /// A row of medians for each run, with the pass that differs from its baseline's by the most time.
     pub fn overview(&self) -> Table {
         let mut names: Vec<&str> = self.runs.iter().flat_map(|run| run.timings.keys().map(String::as_str)).collect();
         names.sort_by_key(|name| (super::report::order_of(name), *name));
@@ -131,15 +130,20 @@ impl Report {
             let medians = names
                 .iter()
                 .map(|name| run.timings.get(*name).map_or_else(String::new, |timing| figure(timing.median_ms)));
-            let main = self.comparisons.iter().find(|it| it.run == index && it.timing == "main");
-            let against = main.map_or_else(String::new, |it| format!("{:.3} {}", it.ratio, it.verdict));
+            let change =
+                |it: &Comparison| (it.ratio - 1.0).abs() * self.runs[it.baseline].timings[&it.timing].median_ms;
+            let of_passes =
+                self.comparisons.iter().filter(|it| it.run == index && !TOTALS.contains(&it.timing.as_str()));
+            let largest = of_passes.max_by(|a, b| change(a).total_cmp(&change(b)));
+            let against =
+                largest.map_or_else(String::new, |it| format!("{} {:.3} {}", it.timing, it.ratio, it.verdict));
             [run.label.clone()].into_iter().chain(medians).chain([figure(run.record.median_ms), against]).collect()
         };
         let columns: Vec<String> = names.iter().map(|name| format!(">{name}")).collect();
         let headings: Vec<&str> = ["median ms"]
             .into_iter()
             .chain(columns.iter().map(String::as_str))
-            .chain([">record", "main over baseline"])
+            .chain([">record", "largest change from baseline"])
             .collect();
         Table::new(&headings, self.runs.iter().enumerate().map(row))
     }

@@ -1,77 +1,152 @@
-//! What the host shares with the shaders. `glsl/passes/interface.glsl` and `vertex.glsl` are the other side,
-//! and a test holds the two together.
+//! The one source of what the host shares with the shaders: constants, bindings, structs and vertex locations.
+//! The build script writes the GLSL side from this file.
 
-use crate::gpu::{Gpu, Layout, Stream};
+use crate::gpu::{BindingDesc, Stream};
 use crate::shader::constants::Scalar;
-use anyhow::Result;
-use ash::vk::{self, DescriptorType, Format};
+use ash::vk::{DescriptorType, Format};
 use glam::{Mat4, Vec3, Vec4};
 
 /// A member of a struct that shaders read.
 pub struct Field {
     pub name: &'static str,
+    #[allow(dead_code, reason = "only the build script reads it")]
+    pub glsl_type: &'static str,
     pub offset: usize,
     pub floats: usize,
 }
 
-/// Declares a struct of floats together with a list of its members, for the test and for export.
-macro_rules! shared_struct {
-    ($(#[$doc:meta])* $name:ident { $($field:ident: $kind:ty,)* }) => {
+trait GlslType {
+    const NAME: &str;
+}
+
+impl GlslType for Vec4 {
+    const NAME: &str = "vec4";
+}
+
+impl GlslType for Mat4 {
+    const NAME: &str = "mat4";
+}
+
+/// Every member is a multiple of 16 bytes, so C's layout is also std140's and std430's.
+macro_rules! shared_structs {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)* })*) => {$(
         $(#[$doc])*
         #[repr(C)]
         #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-        pub struct $name { $(pub $field: $kind,)* }
+        pub struct $name { $($(#[$field_doc])* pub $field: $kind,)* }
+
+        impl GlslType for $name {
+            const NAME: &str = stringify!($name);
+        }
 
         impl $name {
-            pub const FIELDS: &[Field] =
-                &[$(Field { name: stringify!($field), offset: std::mem::offset_of!($name, $field), floats: size_of::<$kind>() / 4 },)*];
+            #[allow(dead_code, reason = "some are read only by the build script")]
+            pub const FIELDS: &[Field] = &[$(Field {
+                name: stringify!($field),
+                glsl_type: <$kind>::NAME,
+                offset: std::mem::offset_of!($name, $field),
+                floats: size_of::<$kind>() / 4,
+            },)*];
         }
-    };
+    )*};
 }
 
-shared_struct! {
-    /// The uniform block.
-    FrameUniforms { to_clip: Mat4, to_shadow: Mat4, eye: Vec4, ahead: Vec4, light: Vec4, viewport: Vec4, shadow_area: Vec4, }
-}
-shared_struct! {
-    /// The push constants. Each map is a 2x2 matrix, then an offset, a UV set and a strength.
-    MaterialConstants { base_map: [Vec4; 2], normal_map: [Vec4; 2], emission_map: [Vec4; 2], color: Vec4, outline: Vec4, }
-}
-shared_struct! {
+shared_structs! {
+    /// The uniform block `frame`. The matrices take positions relative to the eye, which stay precise far from the origin.
+    FrameUniforms {
+        view_proj: Mat4,
+        shadow_view_proj: Mat4,
+        /// xyz: in the world. w: 1 for perspective, 0 for orthographic.
+        eye: Vec4,
+        /// xyz: the camera's axis. w: a pixel's size where clip w is 1.
+        forward: Vec4,
+        /// xyz: toward the light. w: a shadow texel's size.
+        light: Vec4,
+        /// xy: size in pixels. z: samples a pixel.
+        viewport: Vec4,
+        /// xy: the share of the shadow map in use. zw: the same, less a texel.
+        shadow_area: Vec4,
+        /// xyz: the ground's least corner, relative to the eye.
+        ground_corner: Vec4,
+        /// xyz: from there to its greatest.
+        ground_size: Vec4,
+        /// The subject's bounding sphere, which the ground's pattern moves with.
+        ground_anchor: Vec4,
+    }
+    /// Where a texture's coordinates come from.
+    UvMap {
+        /// A 2x2 matrix, by columns.
+        linear: Vec4,
+        /// xy: offset. z: which UV set. w: a normal map's strength.
+        shift: Vec4,
+    }
+    /// The push constants, `material`.
+    MaterialConstants {
+        base_map: UvMap,
+        normal_map: UvMap,
+        emission_map: UvMap,
+        /// rgb: emission in the main pass, and ink in the outline pass. a: the alpha cutoff.
+        color: Vec4,
+        /// In pixels. x: width. yz: slip. w: warp.
+        outline: Vec4,
+    }
     /// One element of the instance stream.
-    InstanceData { row_x: Vec4, row_y: Vec4, row_z: Vec4, base_color: Vec4, anchor: Vec4, }
+    InstanceData {
+        /// Object to world, by rows.
+        row_x: Vec4,
+        row_y: Vec4,
+        row_z: Vec4,
+        base_color: Vec4,
+        /// The object's bounding sphere in the world.
+        anchor: Vec4,
+    }
 }
 
+/// The uniforms, and the images that earlier passes drew.
 pub const FRAME_SET: u32 = 0;
 pub const MATERIAL_SET: u32 = 1;
-pub const TABLE_SET: u32 = 2;
-const TEXTURE: DescriptorType = DescriptorType::COMBINED_IMAGE_SAMPLER;
-pub const SETS: [&[DescriptorType]; 3] = [&[DescriptorType::UNIFORM_BUFFER, TEXTURE], &[TEXTURE; 3], &[TEXTURE]];
-pub const BINDING_NAMES: [&[&str]; 3] =
-    [&["frame", "shadow_map"], &["base_texture", "normal_texture", "emission_texture"], &["table_texture"]];
+pub const STYLE_SET: u32 = 2;
 
-pub fn layout(gpu: &Gpu) -> Result<Layout> {
-    Layout::new(gpu, &SETS, size_of::<MaterialConstants>())
+const fn sampler(set: u32, binding: u32, glsl_type: &'static str, name: &'static str) -> BindingDesc {
+    BindingDesc { set, binding, name, kind: DescriptorType::COMBINED_IMAGE_SAMPLER, glsl_type }
 }
+
+pub const FRAME: BindingDesc =
+    BindingDesc { set: FRAME_SET, binding: 0, name: "frame", kind: DescriptorType::UNIFORM_BUFFER, glsl_type: "Frame" };
+pub const SHADOW_MAP: BindingDesc = sampler(FRAME_SET, 1, "sampler2DShadow", "shadow_map");
+pub const BASE_TEXTURE: BindingDesc = sampler(MATERIAL_SET, 0, "sampler2D", "base_texture");
+pub const NORMAL_TEXTURE: BindingDesc = sampler(MATERIAL_SET, 1, "sampler2D", "normal_texture");
+pub const EMISSION_TEXTURE: BindingDesc = sampler(MATERIAL_SET, 2, "sampler2D", "emission_texture");
+pub const TABLE_TEXTURE: BindingDesc = sampler(STYLE_SET, 0, "sampler2D", "table_texture");
+pub const BINDINGS: &[BindingDesc] =
+    &[FRAME, SHADOW_MAP, BASE_TEXTURE, NORMAL_TEXTURE, EMISSION_TEXTURE, TABLE_TEXTURE];
 
 const fn vertex_stream(name: &'static str, location: u32, format: Format, attribute_bytes: u32) -> Stream {
     Stream { name, location, format, attribute_bytes, attributes: 1, per_instance: false }
 }
 
 pub const INSTANCES: Stream = Stream {
-    name: "instances",
-    location: 0,
-    format: Format::R32G32B32A32_SFLOAT,
-    attribute_bytes: 16,
-    attributes: 5,
+    attributes: InstanceData::FIELDS.len() as u32,
     per_instance: true,
+    ..vertex_stream("instances", 0, Format::R32G32B32A32_SFLOAT, 16)
 };
 pub const POSITIONS: Stream = vertex_stream("positions", 5, Format::R32G32B32_SFLOAT, 12);
 pub const NORMALS: Stream = vertex_stream("normals", 6, Format::A2B10G10R10_UNORM_PACK32, 4);
-pub const WELDED: Stream = vertex_stream("welded_normals", 6, Format::A2B10G10R10_UNORM_PACK32, 4);
+/// The outline's, in place of `NORMALS`.
+pub const WELDED: Stream = Stream { name: "welded_normals", ..NORMALS };
 pub const COLORS: Stream = vertex_stream("colors", 7, Format::R16G16B16A16_UNORM, 8);
 pub const FIRST_UVS: Stream = vertex_stream("first_uvs", 8, Format::R32G32_SFLOAT, 8);
 pub const SECOND_UVS: Stream = vertex_stream("second_uvs", 9, Format::R32G32_SFLOAT, 8);
+
+/// Each vertex stream's type and name in GLSL.
+#[allow(dead_code, reason = "only the build script reads it")]
+pub const ATTRIBUTES: [(Stream, &str, &str); 5] = [
+    (POSITIONS, "vec3", "local_position"),
+    (NORMALS, "vec4", "packed_normal"),
+    (COLORS, "vec4", "vertex_color"),
+    (FIRST_UVS, "vec2", "first_uv"),
+    (SECOND_UVS, "vec2", "second_uv"),
+];
 
 /// A vector within the cube from -1 to 1, in ten bits a component.
 pub fn pack_direction(vector: Vec3) -> u32 {
@@ -79,141 +154,86 @@ pub fn pack_direction(vector: Vec3) -> u32 {
     steps.x | steps.y << 10 | steps.z << 20
 }
 
-pub const COLOR_FORMAT: Format = Format::R8G8B8A8_SRGB;
-/// The one depth format that every device has. It halves the shadow pass's writes, and a fitted map needs no more.
-pub const SHADOW_FORMAT: Format = Format::D16_UNORM;
+macro_rules! shared_enums {
+    ($($name:ident { $($(#[$attribute:meta])* $variant:ident = $glsl:ident,)* })*) => {$(
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub enum $name { $($(#[$attribute])* $variant,)* }
 
-pub fn depth_format(gpu: &Gpu) -> Format {
-    let is_usable = |format: &Format| gpu.supports(*format, vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT);
-    [Format::D32_SFLOAT, Format::X8_D24_UNORM_PACK32].into_iter().find(is_usable).unwrap_or(Format::D16_UNORM)
+        impl $name {
+            #[allow(dead_code, reason = "only the build script reads it")]
+            pub const NAMES: &[&str] = &[$(stringify!($glsl)),*];
+        }
+
+        impl From<$name> for Scalar {
+            fn from(value: $name) -> Self {
+                Self::Int(value as i32)
+            }
+        }
+    )*};
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum AlphaMode {
-    #[default]
-    Opaque,
-    Mask,
-    Blend,
+shared_enums! {
+    AlphaMode {
+        #[default]
+        Opaque = ALPHA_OPAQUE,
+        Mask = ALPHA_MASK,
+        Blend = ALPHA_BLEND,
+    }
+    Role {
+        #[default]
+        Lit = ROLE_LIT,
+        Unlit = ROLE_UNLIT,
+        Picture = ROLE_PICTURE,
+        Ground = ROLE_GROUND,
+        /// Points and lines.
+        Stroke = ROLE_STROKE,
+    }
+    DebugView {
+        #[default]
+        None = SHOW_PICTURE,
+        Normals = SHOW_NORMALS,
+        Overdraw = SHOW_OVERDRAW,
+    }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Role {
-    #[default]
-    Lit,
-    Unlit,
-    Picture,
-    Ground,
-    /// Points and lines.
-    Stroke,
+macro_rules! specialization_constants {
+    ($($(#[$doc:meta])* $field:ident: $kind:ty = $glsl:ident,)*) => {
+        /// The specialization constants that come before a style's own. Each pipeline pays only for what it has.
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        pub struct Features { $($(#[$doc])* pub $field: $kind,)* }
+
+        impl Features {
+            /// By constant id.
+            pub fn constants(&self) -> Vec<(&'static str, Scalar)> {
+                vec![$((stringify!($glsl), self.$field.into())),*]
+            }
+        }
+    };
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Show {
-    #[default]
-    Picture,
-    Normals,
-    Overdraw,
-    Shadow,
-}
-
-/// The specialization constants that come before a style's own.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Features {
-    pub texture: bool,
-    pub normal_map: bool,
-    pub emission: bool,
-    pub vertex_color: bool,
-    pub normals: bool,
-    pub uv: bool,
-    pub magnified: bool,
-    pub follows_offsets: bool,
-    pub alpha: AlphaMode,
-    pub role: Role,
-    pub shadow_taps: i32,
-    pub show: Show,
-    pub scale: f32,
-    pub paper: Vec3,
+specialization_constants! {
+    texture: bool = HAS_TEXTURE,
+    normal_map: bool = HAS_NORMAL_MAP,
+    emission: bool = HAS_EMISSION,
+    vertex_color: bool = HAS_VERTEX_COLOR,
+    normals: bool = HAS_NORMALS,
+    uv: bool = HAS_UV,
+    /// The base texture may be magnified past what samplers filter smoothly.
+    magnified: bool = MAGNIFIED,
+    /// A plate or an outline may be out of register.
+    follows_offsets: bool = FOLLOWS_OFFSETS,
+    alpha: AlphaMode = ALPHA_MODE,
+    role: Role = ROLE,
+    shadow_taps: i32 = SHADOW_TAPS,
+    show: DebugView = SHOW,
+    scale: f32 = SCALE,
+    paper_red: f32 = PAPER_R,
+    paper_green: f32 = PAPER_G,
+    paper_blue: f32 = PAPER_B,
 }
 
 impl Features {
-    /// By constant id.
-    pub fn constants(&self) -> [(&'static str, Scalar); crate::shader::constants::FIRST_PARAM_ID as usize] {
-        use Scalar::{Bool, Float, Int};
-        [
-            ("HAS_TEXTURE", Bool(self.texture)),
-            ("HAS_NORMAL_MAP", Bool(self.normal_map)),
-            ("HAS_EMISSION", Bool(self.emission)),
-            ("HAS_VERTEX_COLOR", Bool(self.vertex_color)),
-            ("HAS_NORMALS", Bool(self.normals)),
-            ("HAS_UV", Bool(self.uv)),
-            ("MAGNIFIED", Bool(self.magnified)),
-            ("FOLLOWS_OFFSETS", Bool(self.follows_offsets)),
-            ("ALPHA_MODE", Int(self.alpha as i32)),
-            ("ROLE", Int(self.role as i32)),
-            ("SHADOW_TAPS", Int(self.shadow_taps)),
-            ("SHOW", Int(self.show as i32)),
-            ("SCALE", Float(self.scale)),
-            ("PAPER_R", Float(self.paper.x)),
-            ("PAPER_G", Float(self.paper.y)),
-            ("PAPER_B", Float(self.paper.z)),
-        ]
-    }
-
     pub fn bits(&self) -> Vec<u32> {
         self.constants().iter().map(|(_, scalar)| scalar.bits()).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::shader::{compile::compile, embedded};
-    use spirv_cross2::reflect::{DecorationValue, ResourceType, TypeInner};
-    use spirv_cross2::{Compiler, Module, targets};
-
-    fn reflect(name: &str) -> Compiler<targets::None> {
-        let words = compile(&embedded::source(name).unwrap(), &|name, _| embedded::include(name), false).unwrap();
-        Compiler::new(Module::from_words(&words)).unwrap()
-    }
-
-    #[test]
-    fn structs_match_the_spirv() {
-        let compiler = reflect("passes/main.vert");
-        let blocks = [
-            (ResourceType::UniformBuffer, FrameUniforms::FIELDS, size_of::<FrameUniforms>()),
-            (ResourceType::PushConstant, MaterialConstants::FIELDS, size_of::<MaterialConstants>()),
-        ];
-        for (kind, fields, size) in blocks {
-            let block = compiler.shader_resources().unwrap().resources_for_type(kind).unwrap().next().unwrap();
-            let TypeInner::Struct(layout) = compiler.type_description(block.base_type_id).unwrap().inner else {
-                panic!()
-            };
-            let theirs: Vec<_> = layout
-                .members
-                .iter()
-                .map(|it| (it.name.as_ref().unwrap().to_string(), it.offset as usize, it.size))
-                .collect();
-            let ours: Vec<_> = fields.iter().map(|it| (it.name.to_string(), it.offset, 4 * it.floats)).collect();
-            assert_eq!((theirs, layout.size), (ours, size));
-        }
-        let inputs: Vec<_> =
-            compiler.shader_resources().unwrap().resources_for_type(ResourceType::StageInput).unwrap().collect();
-        for field in InstanceData::FIELDS {
-            let input = inputs.iter().find(|input| input.name == field.name).unwrap();
-            let location = compiler.decoration(input.id, spirv::Decoration::Location).unwrap();
-            assert_eq!(location, Some(DecorationValue::Literal(field.offset as u32 / 16)));
-        }
-    }
-
-    #[test]
-    fn constants_match_the_spirv() {
-        let compiler = reflect("passes/main.vert");
-        let declared = compiler.specialization_constants().unwrap();
-        let mut theirs: Vec<_> =
-            declared.map(|it| (it.constant_id, compiler.name(it.id).unwrap().unwrap().to_string())).collect();
-        theirs.sort();
-        let ours: Vec<_> =
-            (0..).zip(Features::default().constants()).map(|(id, (name, _))| (id, name.to_string())).collect();
-        assert_eq!(theirs, ours);
     }
 }

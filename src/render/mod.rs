@@ -1,35 +1,35 @@
-//! The frame: a shadow pass, a main pass and an outline pass, into an offscreen image.
+//! The frame. Each module uses only those above it.
 
-pub(crate) mod capture;
-mod cull;
-mod flight;
-mod frame;
-mod geometry;
-mod ground;
 pub(crate) mod interface;
+
+mod config;
+
+mod resources;
+
+mod visibility;
+
+mod passes;
+
+mod frame;
+
 mod look;
-mod main_pass;
-mod model;
-mod outline;
-mod placed;
-pub(crate) mod press;
-mod queue;
-mod record;
-mod shadow;
-mod shot;
-mod sight;
-mod state;
-mod stats;
-mod surface;
-mod survey;
-mod targets;
-mod textures;
-mod used;
 
-pub use frame::{Frame, PassReport, Renderer};
+mod renderer;
+
+mod inspect;
+
+#[cfg(test)]
+mod tests;
+
+pub use frame::{Frame, PassReport};
+pub use inspect::{ShaderStats, shader_stats};
 pub use look::Look;
-pub(crate) use state::AUTO_SHADOW_SIZE;
-pub use stats::{ShaderStats, shader_stats};
+pub use renderer::Renderer;
 
+pub(crate) use config::{AUTO_SHADOW_SIZE, RenderConfig, Target};
+pub(crate) use frame::AttachmentPlan;
+pub(crate) use inspect::{Capture, CapturedPass};
+pub(crate) use passes::{CostUnit, Pass};
+pub(crate) use resources::separation_lut;
 #[cfg(feature = "viewer")]
-pub(crate) use {model::Model, shot::Shot};
+pub(crate) use {resources::GpuScene, visibility::ViewParams};

@@ -50,14 +50,14 @@ pub enum Playing {
 
 /// All that decides a pose.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Moment {
+pub struct AnimationTime {
     pub playing: Playing,
     pub time: f32,
     /// Stands a Z-up model upright, since everything downstream takes Y as up.
     pub z_up: bool,
 }
 
-impl Moment {
+impl AnimationTime {
     /// From the file's axes to the world's.
     pub fn upright(&self) -> Quat {
         if self.z_up { Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2) } else { Quat::IDENTITY }
@@ -159,18 +159,18 @@ impl Scene {
         self.clips_playing(playing).iter().map(|clip| clip.duration).fold(0.0, f32::max)
     }
 
-    pub(crate) fn pose(&self, moment: Moment) -> Pose {
+    pub(crate) fn pose(&self, animation: AnimationTime) -> Pose {
         let mut transforms: Vec<Transform> = self.nodes.iter().map(|node| node.transform).collect();
         let mut morph_weights = HashMap::new();
-        for channel in self.clips_playing(moment.playing).iter().flat_map(|clip| &clip.channels) {
-            let value = channel.sample(moment.time);
+        for channel in self.clips_playing(animation.playing).iter().flat_map(|clip| &clip.channels) {
+            let value = channel.sample(animation.time);
             if channel.property == Property::MorphWeights {
                 morph_weights.insert(channel.node, value);
             } else {
                 transforms[channel.node].set(channel.property, &value);
             }
         }
-        let root = Affine3A::from_quat(moment.upright());
+        let root = Affine3A::from_quat(animation.upright());
         let mut world: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
         for (node, transform) in self.nodes.iter().zip(transforms) {
             world.push(node.parent.map_or(root, |parent| world[parent]) * transform.matrix());

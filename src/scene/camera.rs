@@ -22,9 +22,9 @@ pub struct Camera {
     pub lens: Lens,
 }
 
-/// Right, up and back for looking along `ahead`, level with the horizon unless that is straight up or down.
-pub fn level_axes(ahead: Vec3) -> Mat3 {
-    let back = -ahead.normalize_or(Vec3::NEG_Z);
+/// Right, up and back for looking along `forward`, level with the horizon unless that is straight up or down.
+pub fn level_axes(forward: Vec3) -> Mat3 {
+    let back = -forward.normalize_or(Vec3::NEG_Z);
     let right = if back.x.abs() + back.z.abs() < 1e-6 { Vec3::X } else { Vec3::Y.cross(back).normalize() };
     Mat3::from_cols(right, back.cross(right), back)
 }
@@ -34,7 +34,7 @@ impl Camera {
         Self { eye, axes: level_axes(target - eye), lens }
     }
 
-    pub fn ahead(&self) -> Vec3 {
+    pub fn forward(&self) -> Vec3 {
         -self.axes.z_axis
     }
 
@@ -51,7 +51,7 @@ impl Camera {
     }
 
     /// From positions relative to the eye to Vulkan's clip space. Depth is reversed, and its range takes in `world`.
-    pub fn to_clip(self, aspect: f32, world: &Aabb) -> Mat4 {
+    pub fn view_proj(self, aspect: f32, world: &Aabb) -> Mat4 {
         let reach = (Vec3::from(world.centre()).distance(self.eye) + world.radius()).max(1e-12);
         let lens = match self.lens {
             Lens::Perspective(fov) => {

@@ -1,5 +1,6 @@
 //! How large an input may be. Each limit is checked before the memory for it is taken.
 
+use crate::error::Error;
 use anyhow::{Result, ensure};
 
 pub const FILE_BYTES: u64 = 4 << 30;
@@ -24,7 +25,10 @@ pub fn check(count: u64, limit: u64, what: &str) -> Result<()> {
 /// `count` copies of `value`, or an error where memory is short.
 pub fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
-    ensure!(items.try_reserve_exact(count).is_ok(), "there is not enough memory for its {count} elements");
+    ensure!(
+        items.try_reserve_exact(count).is_ok(),
+        Error::OutOfMemory(format!("there is not enough memory for its {count} elements"))
+    );
     items.resize(count, value);
     Ok(items)
 }

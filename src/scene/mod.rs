@@ -6,25 +6,25 @@ mod built_in;
 mod camera;
 mod deform;
 mod detail;
+mod framing;
 mod import;
 pub(crate) mod limits;
 mod material;
 mod mesh;
-mod stage;
 mod texture;
 mod weld;
 
 pub use built_in::BuiltIn;
 pub use detail::Effort;
 
-pub(crate) use animation::{Clip, Moment, Playing, Pose};
+pub(crate) use animation::{AnimationTime, Clip, Playing, Pose};
 pub(crate) use bounds::Aabb;
 pub(crate) use built_in::color_chart;
 pub(crate) use camera::{Camera, Lens, level_axes};
 pub(crate) use deform::{Deformed, Skin};
+pub(crate) use framing::Framing;
 pub(crate) use material::{Alpha, Material, Mipmaps, Sampling, TextureRef, Wrap};
 pub(crate) use mesh::{Cluster, Form, Mesh, Part, Topology, Vertices};
-pub(crate) use stage::Stage;
 pub(crate) use texture::Texture;
 
 use glam::{Affine3A, Quat, Vec3};
@@ -162,7 +162,7 @@ impl Scene {
 
     /// Counts and names.
     pub fn info(&self) -> Info {
-        let Aabb { min, max } = self.exact_bounds(&self.pose(Moment::default()));
+        let Aabb { min, max } = self.exact_bounds(&self.pose(AnimationTime::default()));
         Info {
             name: self.name.clone(),
             triangles: self.triangles(),

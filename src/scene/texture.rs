@@ -1,6 +1,7 @@
 //! Decoded images and their mipmaps.
 
 use super::limits;
+use crate::error::Error;
 use crate::param::linear_from_srgb;
 use anyhow::{Context, Result, anyhow};
 use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
@@ -91,7 +92,9 @@ fn check_size((width, height): (u32, u32), bytes: u64) -> Result<()> {
     limits::check(width.max(height).into(), limits::IMAGE_SIDE, "pixels along a side")?;
     limits::check(u64::from(width) * u64::from(height), limits::IMAGE_PIXELS, "pixels")?;
     // The decoders abort when an allocation fails, so find out first.
-    Vec::<u8>::new().try_reserve_exact(bytes as usize).ok().context("there is not enough memory to decode it")
+    Vec::<u8>::new()
+        .try_reserve_exact(bytes as usize)
+        .map_err(|_| Error::OutOfMemory("there is not enough memory to decode it".into()).into())
 }
 
 fn decode_ktx2(bytes: &[u8]) -> Result<RgbaImage> {

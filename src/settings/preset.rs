@@ -1,7 +1,7 @@
 //! Presets: settings as TOML.
 
-use super::Settings;
-use super::recipe::Entry;
+use super::common::KEY;
+use super::resolved::Settings;
 use crate::files::{folder_of, nearest, read_text};
 use crate::param::Value;
 use crate::shader::Style;
@@ -12,6 +12,16 @@ include!(concat!(env!("OUT_DIR"), "/presets.rs"));
 
 /// The version that a preset may state under `format`.
 const FORMAT: i64 = 1;
+
+/// One `key = value`, as typed.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Entry {
+    pub material: Option<String>,
+    pub key: String,
+    pub value: String,
+    /// The preset that it came from.
+    pub origin: Option<String>,
+}
 
 fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
     PRESETS
@@ -56,7 +66,7 @@ fn parse(name: &str, text: &str) -> Result<Vec<Entry>> {
     for (material, keys) in sections {
         ensure!(keys.is_table(), "write each material as a table: [materials.NAME]");
         for (key, mut value) in flatten("", &keys) {
-            if key == "style" && Style::is_file(&value) {
+            if key == KEY.style && Style::is_file(&value) {
                 value = folder_of(Path::new(name)).join(value.replace('\\', "/")).to_string_lossy().into();
             }
             entries.push(Entry { material: material.clone(), key, value, origin: Some(name.into()) });
@@ -74,7 +84,10 @@ fn flatten(key: &str, value: &toml::Value) -> Vec<(String, String)> {
             table.iter().flat_map(|(name, value)| flatten(&format!("{key}{dot}{name}"), value)).collect()
         }
         toml::Value::Array(items) => {
-            vec![(key.into(), items.iter().map(typed).collect::<Vec<_>>().join(if key == "size" { "x" } else { "," }))]
+            vec![(
+                key.into(),
+                items.iter().map(typed).collect::<Vec<_>>().join(if key == KEY.size { "x" } else { "," }),
+            )]
         }
         other => vec![(key.into(), typed(other))],
     }
@@ -83,24 +96,24 @@ fn flatten(key: &str, value: &toml::Value) -> Vec<(String, String)> {
 impl Settings {
     /// A preset that gives exactly these settings, wherever it is saved.
     pub fn to_preset(&self) -> Result<String> {
-        let mut text = format!("format = {FORMAT}\n");
-        let mut section = None;
-        for (key, value) in self.entries() {
-            let material = self.materials.keys().rfind(|name| key.starts_with(&format!("materials.{name}.")));
-            if material != section {
-                section = material;
-                text += &format!("\n[materials.{}]\n", serde_json::Value::from(material.cloned()));
-            }
-            let key = material.map_or(key.as_str(), |name| &key["materials..".len() + name.len()..]);
+        let mut preset = toml::Table::from_iter([("format".into(), FORMAT.into())]);
+        for (material, key, value) in self.entries_by_material() {
             let value = match value {
-                Value::Text(style) if key == "style" && Style::is_file(style) => {
-                    std::path::absolute(style)?.to_string_lossy().into()
+                Value::Text(style) if key == KEY.style && Style::is_file(style) => {
+                    std::path::absolute(style)?.to_string_lossy().into_owned().into()
                 }
-                other => other.to_json(),
+                other => toml::Value::try_from(other)?,
             };
-            // JSON's numbers, strings and arrays are TOML's too.
-            text += &format!("{key} = {value}\n");
+            // A style's own parameter may be called `light`, and then `light.direction` cannot be in a table of that name.
+            let is_taken = |group: &str| self.all_styled().any(|it| it.params().any(|param| param.name == group));
+            let (group, name) = key.split_once('.').filter(|(group, _)| !is_taken(group)).unzip();
+            let mut table = &mut preset;
+            for section in material.into_iter().flat_map(|material| ["materials", material]).chain(group) {
+                let entry = table.entry(section).or_insert_with(|| toml::Table::new().into());
+                table = entry.as_table_mut().with_context(|| format!("'{section}' is both a key and a table"))?;
+            }
+            table.insert(name.unwrap_or(key).into(), value);
         }
-        Ok(text)
+        Ok(toml::to_string(&preset)?)
     }
 }

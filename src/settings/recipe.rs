@@ -1,6 +1,10 @@
 //! Layers of `key = value`, and their resolution into settings.
 
-use super::{COMMON, Settings, Styled, Values, preset};
+use super::common::{KEY, common_params};
+use super::preset::{self, Entry};
+use super::resolved::{Settings, Styled, material_may_set};
+use super::values::Values;
+use crate::error::Error;
 use crate::files::nearest;
 use crate::param::Param;
 use crate::shader::Style;
@@ -9,26 +13,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// One `key = value`, as typed.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Entry {
-    pub material: Option<String>,
-    pub key: String,
-    pub value: String,
-    /// The preset that it came from.
-    pub origin: Option<String>,
-}
-
 /// What the user asked for: later entries override earlier ones, and nothing is checked until it is resolved.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recipe {
     entries: Vec<Entry>,
     preset_files: Vec<PathBuf>,
-}
-
-/// A material has its own style and outline; the rest of the common settings belong to the whole picture.
-pub(super) fn material_may_set(key: &str) -> bool {
-    key == "style" || key.starts_with("outline.") || COMMON.iter().all(|param| param.name != key)
 }
 
 /// The material that a key is for, if any, and the rest of it.
@@ -49,7 +38,7 @@ impl Recipe {
 
     /// Adds a built-in preset by name, or a TOML file.
     pub fn preset(mut self, name: &str) -> Result<Self> {
-        self.entries.extend(preset::load(name)?);
+        self.entries.extend(preset::load(name).map_err(Error::or_bad_input)?);
         self.preset_files.extend(Style::is_file(name).then(|| name.into()));
         Ok(self)
     }
@@ -74,7 +63,7 @@ impl Recipe {
     /// Every file behind the settings that this recipe resolved to: presets, styles and their includes.
     pub fn files<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = &'a Path> {
         // A preset's own style is read to check the preset's keys, even when a flag overrides it.
-        let named = self.entries.iter().filter(|entry| entry.key == "style" && Style::is_file(&entry.value));
+        let named = self.entries.iter().filter(|entry| entry.key == KEY.style && Style::is_file(&entry.value));
         let read = self.preset_files.iter().chain(settings.shader_files()).map(PathBuf::as_path);
         read.chain(named.map(|entry| Path::new(entry.value.trim())))
     }
@@ -87,10 +76,14 @@ impl Recipe {
     /// Resolves variants together. Each style is compiled once, and a key need only suit one of their styles.
     pub fn resolve_all(recipes: &[Self]) -> Result<Vec<Settings>> {
         let mut styles = Styles::default();
-        let all: Vec<Settings> = recipes.iter().map(|recipe| recipe.build(&mut styles)).collect::<Result<_>>()?;
+        let all: Vec<Settings> = recipes
+            .iter()
+            .map(|recipe| recipe.build(&mut styles))
+            .collect::<Result<_>>()
+            .map_err(Error::or_bad_input)?;
         for recipe in recipes {
             for entry in &recipe.entries {
-                recipe.check_key(entry, &all, &mut styles).map_err(|error| entry.blame(error))?;
+                recipe.check_key(entry, &all, &mut styles).map_err(|error| Error::or_bad_input(entry.blame(error)))?;
             }
         }
         Ok(all)
@@ -98,7 +91,7 @@ impl Recipe {
 
     /// Resolves with no complaint about keys that only other styles have, as when styles are switched live.
     pub fn resolve_leniently(&self) -> Result<Settings> {
-        self.build(&mut Styles::default())
+        self.build(&mut Styles::default()).map_err(Error::or_bad_input)
     }
 
     fn build(&self, styles: &mut Styles) -> Result<Settings> {
@@ -109,10 +102,9 @@ impl Recipe {
             }
         }
         let base = self.styled(None, styles)?;
-        let values = &base.values;
-        let samples = values.number("msaa").unwrap_or(1.0) as u32;
+        let samples = base.common.msaa;
         ensure!(samples.is_power_of_two(), "msaa cannot be '{samples}': it takes 1, 2, 4, 8 or 16");
-        ensure!(values.vec3("light.direction") != Some(glam::Vec3::ZERO), "light.direction cannot be 0,0,0");
+        ensure!(base.common.light_direction != Some(glam::Vec3::ZERO), "light.direction cannot be 0,0,0");
         Ok(Settings { base, materials })
     }
 
@@ -122,7 +114,7 @@ impl Recipe {
         let entries: Vec<&Entry> = general.chain(own).collect();
         let style = styles.chosen_by(entries.iter().copied())?;
 
-        let params: Vec<&Param> = COMMON.iter().chain(&style.header.params).collect();
+        let params: Vec<&Param> = common_params().iter().chain(&style.header.params).collect();
         let find = |key: &str| params.iter().find(|param| param.name == key);
         let mut values: BTreeMap<_, _> =
             params.iter().map(|param| (param.name.clone(), param.default.clone())).collect();
@@ -135,7 +127,7 @@ impl Recipe {
                 values.insert(entry.key.clone(), param.parse(&entry.value).map_err(|error| entry.blame(error))?);
             }
         }
-        Ok(Styled { style, values: Values(values) })
+        Styled::new(style, Values(values))
     }
 
     fn check_key(&self, entry: &Entry, variants: &[Settings], styles: &mut Styles) -> Result<()> {
@@ -144,8 +136,7 @@ impl Recipe {
         for settings in variants {
             match &entry.material {
                 Some(name) => in_use.push(settings.for_material(name).style.clone()),
-                None => in_use
-                    .extend([&settings.base].into_iter().chain(settings.materials.values()).map(|it| it.style.clone())),
+                None => in_use.extend(settings.all_styled().map(|it| it.style.clone())),
             }
         }
         if let Some(material) = &entry.material {
@@ -160,7 +151,7 @@ impl Recipe {
             in_use.push(styles.chosen_by(own.filter(|other| other.material.is_none()))?);
         }
         let own_params = in_use.iter().flat_map(|style| &style.header.params);
-        let known: Vec<&str> = COMMON.iter().chain(own_params).map(|param| param.name.as_str()).collect();
+        let known: Vec<&str> = common_params().iter().chain(own_params).map(|param| param.name.as_str()).collect();
         if known.contains(&key) {
             return Ok(());
         }
@@ -189,13 +180,15 @@ struct Styles(HashMap<String, Arc<Style>>);
 impl Styles {
     /// The style that the last of these entries to name one chooses.
     fn chosen_by<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>) -> Result<Arc<Style>> {
-        let chosen = entries.filter(|entry| entry.key == "style").last();
-        let name = chosen.map_or_else(|| COMMON[0].default.to_string(), |entry| entry.value.trim().into());
+        let chosen = entries.filter(|entry| entry.key == KEY.style).last();
+        let name = chosen.map_or_else(|| common_params()[0].default.to_string(), |entry| entry.value.trim().into());
         if let Some(style) = self.0.get(&name) {
             return Ok(style.clone());
         }
         let style = Style::load(&name)?;
-        if let Some(taken) = style.header.params.iter().find(|param| COMMON.iter().any(|it| it.name == param.name)) {
+        if let Some(taken) =
+            style.header.params.iter().find(|param| common_params().iter().any(|it| it.name == param.name))
+        {
             bail!("{name}: every style already has a key '{}'; give the parameter another name", taken.name);
         }
         Ok(self.0.entry(name).or_insert(Arc::new(style)).clone())

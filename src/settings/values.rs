@@ -2,6 +2,7 @@
 
 use crate::param::Value;
 use glam::{Vec2, Vec3};
+use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 
 /// A value for each key. The typed readers give `None` for `auto` and for a key of another type.
@@ -39,28 +40,29 @@ impl Values {
         *self.get(key) == Value::Bool(true)
     }
 
-    /// Replaces a value that no shader is compiled from, such as the size or the camera.
-    #[cfg(feature = "viewer")]
-    pub(crate) fn replace(&mut self, key: &str, value: Value) {
-        self.0.insert(key.into(), value);
-    }
-
     fn numbers<const N: usize>(&self, key: &str) -> Option<[f32; N]> {
         self.get(key).numbers().try_into().ok()
     }
 }
 
-impl Value {
-    /// The value for JSON or TOML: numbers and switches as themselves, the rest as it would be typed.
-    pub fn to_json(&self) -> serde_json::Value {
+/// Numbers and switches as themselves, and the rest as it would be typed.
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         // Going through text keeps 0.1 from becoming 0.10000000149.
-        let exact = |number: &f32| serde_json::Value::from(number.to_string().parse::<f64>().unwrap_or_default());
+        let exact = |number: &f32| number.to_string().parse::<f64>().unwrap_or_default();
         match self {
-            Self::Float(number) => exact(number),
-            Self::Int(number) => (*number).into(),
-            Self::Bool(on) => (*on).into(),
-            Self::Vector(numbers) => numbers.iter().map(exact).collect(),
-            other => other.to_string().into(),
+            Self::Float(number) => out.serialize_f64(exact(number)),
+            Self::Int(number) => out.serialize_i32(*number),
+            Self::Bool(on) => out.serialize_bool(*on),
+            Self::Vector(numbers) => out.collect_seq(numbers.iter().map(exact)),
+            other => out.collect_str(other),
         }
+    }
+}
+
+impl Value {
+    /// The value for JSON: numbers and switches as themselves, the rest as it would be typed.
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::json!(self)
     }
 }

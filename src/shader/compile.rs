@@ -2,7 +2,8 @@
 
 use super::constants::specialized_params;
 use super::header::Header;
-use anyhow::{Context, Result, anyhow};
+use crate::error::Error;
+use anyhow::{Context, Result};
 use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
 use std::cell::RefCell;
 
@@ -47,6 +48,19 @@ impl Files {
         text.split(Self::MARK).enumerate().map(name).collect()
     }
 
+    /// shaderc reports errors only as text, each as `FILE:LINE: error: ...`.
+    fn error(&self, log: &str) -> Error {
+        let place = |line: &str| {
+            let (file, rest) = line.strip_prefix(Self::MARK)?.split_once(Self::MARK)?;
+            Some((self.names.get(file.parse::<usize>().ok()?)?, rest.split(':').nth(1)?.parse::<u32>().ok()?))
+        };
+        let (file, line) = log.lines().filter(|line| line.contains(": error")).find_map(place).unzip();
+        let mut lines: Vec<String> = log.lines().map(|line| self.unalias(line)).collect();
+        lines.dedup();
+        lines.truncate(MAX_ERROR_LINES);
+        Error::Shader { file: file.unwrap_or(&self.names[0]).into(), line, message: lines.join("\n") }
+    }
+
     fn include(
         &mut self,
         name: &str,
@@ -83,17 +97,12 @@ pub fn compile(source: &Source, includer: Includer<'_>, optimize: bool) -> Resul
     let stage = if source.name.ends_with(".vert") { ShaderKind::Vertex } else { ShaderKind::Fragment };
     match compiler.compile_into_spirv(&source.text, stage, &Files::alias(0), "main", Some(&options)) {
         Ok(artifact) => Ok(artifact.as_binary().to_vec()),
-        Err(shaderc::Error::CompilationError(_, log)) => {
-            let mut lines: Vec<String> = log.lines().map(|line| files.borrow().unalias(line)).collect();
-            lines.dedup();
-            lines.truncate(MAX_ERROR_LINES);
-            Err(anyhow!("{}", lines.join("\n")))
-        }
+        Err(shaderc::Error::CompilationError(_, log)) => Err(files.borrow().error(&log).into()),
         Err(error) => Err(error.into()),
     }
 }
 
-/// Compiles the main pass's fragment shader, `entry`, around a style.
+/// Compiles a fragment shader, `entry`, around a style.
 pub fn compile_style(
     entry: &Source,
     style: &Source,
@@ -108,11 +117,13 @@ pub fn compile_style(
         "inkpass:style" => Some(Source { name: style.name.clone(), text: format!("{}\n", style.text) }),
         _ => includer(name, asker),
     };
-    compile(entry, &with_style, optimize).map_err(|error| {
-        if error.to_string().contains("No function definition") {
-            anyhow!("{}: a style must define 'vec3 style(Surface surface, Params params)', and every function that it declares", style.name)
-        } else {
-            error
+    compile(entry, &with_style, optimize).map_err(|error| match error.downcast_ref() {
+        // Only the linker's errors have no line.
+        Some(Error::Shader { line: None, message, .. }) => {
+            let rule =
+                "a style must define 'vec3 style(Surface surface, Params params)', and every function that it declares";
+            Error::in_shader(&style.name, format!("{rule}\n{message}")).into()
         }
+        _ => error,
     })
 }

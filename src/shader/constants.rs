@@ -2,15 +2,30 @@
 
 use crate::param::{Kind, Param, Value};
 
-/// The ids below this belong to the passes.
-pub const FIRST_PARAM_ID: u32 = 16;
-
 /// A specialization constant's value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scalar {
     Float(f32),
     Int(i32),
     Bool(bool),
+}
+
+impl From<f32> for Scalar {
+    fn from(number: f32) -> Self {
+        Self::Float(number)
+    }
+}
+
+impl From<i32> for Scalar {
+    fn from(number: i32) -> Self {
+        Self::Int(number)
+    }
+}
+
+impl From<bool> for Scalar {
+    fn from(on: bool) -> Self {
+        Self::Bool(on)
+    }
 }
 
 impl Scalar {
@@ -97,13 +112,13 @@ pub fn params_function(name: &str, members: &[String]) -> String {
 /// `Params`, a constant for each component of each parameter, and `chosen_params()` to gather them.
 pub fn specialized_params(params: &[Param]) -> String {
     let mut source = params_struct(params);
-    let mut ids = FIRST_PARAM_ID..;
+    let mut ids = 0..;
     let mut members = Vec::new();
     for param in params {
         let mut components = Vec::new();
         for (scalar, id) in scalars(param, &param.default).into_iter().zip(&mut ids) {
             source += &format!(
-                "layout(constant_id = {id}) const {} PARAM_{id} = {};\n",
+                "layout(constant_id = PASS_CONSTANTS + {id}) const {} PARAM_{id} = {};\n",
                 scalar.glsl_type(),
                 scalar.literal()
             );

@@ -17,7 +17,7 @@ pub fn include(name: &str) -> Option<Source> {
     ["lib/", "passes/", ""].iter().find_map(|folder| source(&format!("{folder}{name}")))
 }
 
-/// A compiled module: a file in `glsl/passes`, or the main pass around a built-in style.
+/// A compiled module: a file in `glsl/passes`, or one around a built-in style, as `cel main.frag`.
 pub fn module(name: &str) -> Arc<[u32]> {
     static WORDS: LazyLock<HashMap<&str, Arc<[u32]>>> = LazyLock::new(|| {
         MODULES.iter().map(|(name, bytes)| (*name, bytemuck::pod_collect_to_vec(bytes).into())).collect()

@@ -1,5 +1,6 @@
 //! The `//!` lines of a style file.
 
+use crate::error::Error;
 use crate::param::{Kind, Param};
 use anyhow::{Context, Result, bail, ensure};
 
@@ -20,9 +21,13 @@ impl Header {
     /// Reads the header of `source`. `shared` holds the parameters that `use` can take.
     pub fn parse(file: &str, source: &str, shared: &[Param]) -> Result<Self> {
         let mut header = Self::default();
-        for (index, line) in source.lines().enumerate() {
+        for (number, line) in (1..).zip(source.lines()) {
             if let Some(line) = line.trim().strip_prefix("//!") {
-                header.read_line(line.trim(), shared).with_context(|| format!("{file}:{}", index + 1))?;
+                header.read_line(line.trim(), shared).map_err(|error| Error::Shader {
+                    file: file.into(),
+                    line: Some(number),
+                    message: format!("{file}:{number}: {error:#}"),
+                })?;
             }
         }
         Ok(header)
@@ -55,8 +60,14 @@ impl Header {
         for Param { name, kind, optional, .. } in &self.params {
             let is_identifier = name.starts_with(|first: char| first.is_ascii_alphabetic())
                 && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-            ensure!(is_identifier, "{file}: the parameter name '{name}' is not a GLSL identifier");
-            ensure!(!optional && !matches!(kind, Kind::Size | Kind::Text), "{file}: {name} has a type that GLSL lacks");
+            ensure!(
+                is_identifier,
+                Error::in_shader(file, format!("the parameter name '{name}' is not a GLSL identifier"))
+            );
+            ensure!(
+                !optional && !matches!(kind, Kind::Size | Kind::Text),
+                Error::in_shader(file, format!("{name} has a type that GLSL lacks"))
+            );
         }
         Ok(())
     }

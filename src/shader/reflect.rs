@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use rspirv::dr::{Instruction, Module, Operand};
-use rspirv::spirv::{Decoration, Op, StorageClass, Word};
+use rspirv::spirv::{Decoration, ExecutionMode, Op, StorageClass, Word};
 use std::collections::{BTreeSet, HashSet};
 
 pub fn parse(words: &[u32]) -> Result<Module> {
@@ -12,6 +12,15 @@ pub fn parse(words: &[u32]) -> Result<Module> {
 /// The instructions of all its functions.
 pub fn code(module: &Module) -> impl Iterator<Item = &Instruction> {
     module.functions.iter().flat_map(|function| function.all_inst_iter())
+}
+
+/// Whether a fragment shader may drop a fragment or change its depth or coverage.
+pub fn alters_depth(module: &Module) -> bool {
+    let has =
+        |instructions: &[Instruction], operand: Operand| instructions.iter().any(|it| it.operands.contains(&operand));
+    code(module).any(|it| matches!(it.class.opcode, Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation))
+        || has(&module.execution_modes, Operand::ExecutionMode(ExecutionMode::DepthReplacing))
+        || has(&module.annotations, Operand::BuiltIn(rspirv::spirv::BuiltIn::SampleMask))
 }
 
 fn name_of(module: &Module, id: Word) -> Option<&str> {

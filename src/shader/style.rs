@@ -3,13 +3,19 @@
 use super::compile::{Source, compile_style};
 use super::header::Header;
 use super::{embedded, reflect};
+use crate::error::Error;
 use crate::files::{nearest, read_text};
 use crate::param::Param;
 use anyhow::{Result, bail, ensure};
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+const MAIN_ENTRY: &str = "main.frag";
+
+/// By the name that was asked for, and the file that asked.
+type Includes = HashMap<(String, String), Source>;
 
 static SHARED: LazyLock<Vec<Param>> = LazyLock::new(|| {
     let source = embedded::source("styles/shared.params").expect("the build script embeds it");
@@ -26,7 +32,11 @@ pub struct Style {
     /// The user's files that it was made from, includes too.
     pub files: Vec<PathBuf>,
     pub(crate) source: Source,
-    pub(crate) spirv: Arc<[u32]>,
+    /// Whether it discards or writes depth itself, so that a depth-only pass cannot stand in for it.
+    pub alters_depth: bool,
+    /// As they were when it was loaded, so that all of its modules are of one version.
+    includes: Includes,
+    modules: Mutex<HashMap<&'static str, Arc<[u32]>>>,
 }
 
 impl Style {
@@ -55,7 +65,8 @@ impl Style {
             );
         };
         let header = Header::parse(&source.name, &source.text, &SHARED)?;
-        Ok(Self { spirv: embedded::module(&name), name, header, files: Vec::new(), source })
+        let (files, includes, modules) = Default::default();
+        Ok(Self { name, header, files, source, alters_depth: false, includes, modules })
     }
 
     fn compile(path: &str) -> Result<Self> {
@@ -68,36 +79,67 @@ impl Style {
 
     /// Compiles a style's text into the main pass.
     pub(crate) fn from_source(source: Source, header: Header) -> Result<Self> {
-        let files = RefCell::new(BTreeSet::from([PathBuf::from(&source.name)]));
+        let includes = RefCell::new(Includes::new());
         let includer = |name: &str, asker: &str| {
             let found = find_include(name, asker)?;
-            files.borrow_mut().extend((!is_embedded(&found)).then(|| found.name.clone().into()));
+            includes.borrow_mut().insert((name.into(), asker.into()), found.clone());
             Some(found)
         };
-        let spirv = compile_style(&main_pass(), &source, &header, &includer, true)?.into();
-        Ok(Self { name: source.name.clone(), header, files: files.into_inner().into_iter().collect(), source, spirv })
+        let spirv: Arc<[u32]> = compile_style(&entry(MAIN_ENTRY), &source, &header, &includer, true)?.into();
+        let includes = includes.into_inner();
+        let own = includes.values().filter(|it| !is_embedded(it)).chain([&source]).map(|it| PathBuf::from(&it.name));
+        Ok(Self {
+            name: source.name.clone(),
+            files: own.collect::<BTreeSet<_>>().into_iter().collect(),
+            alters_depth: reflect::alters_depth(&reflect::parse(&spirv)?),
+            modules: Mutex::new(HashMap::from([(MAIN_ENTRY, spirv)])),
+            header,
+            source,
+            includes,
+        })
+    }
+
+    /// One of the fragment shaders in `glsl/passes`, compiled around this style, with a name for it.
+    pub(crate) fn module(&self, entry_name: &'static str) -> Result<(String, Arc<[u32]>)> {
+        let full_name = || format!("{} {entry_name}", self.name);
+        let name = if entry_name == MAIN_ENTRY { self.name.clone() } else { full_name() };
+        if self.files.is_empty() {
+            return Ok((name, embedded::module(&full_name())));
+        }
+        let mut modules = self.modules.lock().unwrap_or_else(PoisonError::into_inner);
+        if !modules.contains_key(entry_name) {
+            modules.insert(entry_name, self.compile_into(entry_name, true)?.into());
+        }
+        Ok((name, modules[entry_name].clone()))
+    }
+
+    fn compile_into(&self, entry_name: &str, optimize: bool) -> Result<Vec<u32>> {
+        let includer = |name: &str, asker: &str| {
+            self.includes.get(&(name.into(), asker.into())).cloned().or_else(|| embedded::include(name))
+        };
+        compile_style(&entry(entry_name), &self.source, &self.header, &includer, optimize)
     }
 
     /// Nothing would be bound to them, which a driver may answer with a crash.
     fn refuse_own_bindings(&self) -> Result<()> {
         let variables = |style: &Self, only_used: bool| {
-            let named = compile_style(&main_pass(), &style.source, &style.header, &find_include, false)?;
-            anyhow::Ok(reflect::interface_variables(&reflect::parse(&named)?, only_used))
+            anyhow::Ok(reflect::interface_variables(
+                &reflect::parse(&style.compile_into(MAIN_ENTRY, false)?)?,
+                only_used,
+            ))
         };
-        let own = &variables(self, true)? - &variables(&Self::load("unlit")?, false)?;
+        let own = Vec::from_iter(&variables(self, true)? - &variables(&Self::load("unlit")?, false)?).join("', '");
+        let rule = "a style cannot declare its own sampler, buffer, input or output";
         ensure!(
             own.is_empty(),
-            "{}: a style cannot declare its own sampler, buffer, input or output, and this one has '{}'; \
-             use '//! param' for its values",
-            self.name,
-            Vec::from_iter(own).join("', '")
+            Error::in_shader(&self.name, format!("{rule}, and this one has '{own}'; use '//! param' for its values"))
         );
         Ok(())
     }
 }
 
-fn main_pass() -> Source {
-    embedded::source("passes/main.frag").expect("the build script embeds it")
+fn entry(name: &str) -> Source {
+    embedded::source(&format!("passes/{name}")).expect("the build script embeds it")
 }
 
 /// To GLSL, a header line that ends in a backslash would turn the next line into a comment too.

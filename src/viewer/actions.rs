@@ -3,7 +3,8 @@
 use super::choices::Keys;
 use super::state::State;
 use super::{command, save};
-use crate::param::Kind;
+use crate::param::{Kind, Value};
+use crate::settings::KEY;
 use crate::shader::Style;
 use anyhow::Result;
 use egui::{Context, Event, Key};
@@ -62,48 +63,48 @@ impl State {
             } else if let Some(style) =
                 key.name().parse::<usize>().ok().and_then(|n| Style::built_in().nth(n.checked_sub(1)?))
             {
-                self.set("style", style);
+                self.set(KEY.style, style);
             }
         }
     }
 
     pub fn act(&mut self, action: Action, context: &Context) {
-        let (variant, variants, session) = (self.variant(), self.variants(), &mut self.session);
+        let (variant, variants, reloader) = (self.variant(), self.variants(), &mut self.reloader);
         let saved = |path: std::path::PathBuf| format!("saved {}", path.display());
         match action {
-            Action::Reframe => ["camera.position", "camera.target", "camera.name"]
+            Action::Reframe => [KEY.camera_position, KEY.camera_target, KEY.camera_name]
                 .into_iter()
-                .for_each(|key| session.choices.leave_to_auto(key)),
-            Action::Play if session.shown.info.clips.is_empty() => {}
+                .for_each(|key| reloader.choices.leave_to_auto(key)),
+            Action::Play if reloader.shown.info.clips.is_empty() => {}
             Action::Play => {
                 self.is_playing ^= true;
-                session.choices.set(0, "time", session.look(0).shot.moment.time);
+                reloader.choices.set_live(KEY.time, Value::Float(reloader.look(0).params.animation.time));
                 // The camera and the shadows must now make room for the whole clip, which takes a build.
-                session.reload();
+                reloader.reload();
             }
-            Action::NextView => self.choose_next("show"),
+            Action::NextView => self.choose_next(KEY.show),
             Action::NextPlate => self.choose_next("plate"),
             Action::Split => {
-                self.edits_second = session.choices.versus.is_none();
-                session.choices.versus = self.edits_second.then(Keys::new);
+                self.edits_second = reloader.choices.versus.is_none();
+                reloader.choices.versus = self.edits_second.then(Keys::new);
             }
             Action::OtherSide => self.edits_second ^= true,
-            Action::Reload => session.reload(),
+            Action::Reload => reloader.reload(),
             Action::Screenshot => {
-                let path = save::screenshot(&session.shown.model, &session.shown_settings(variant));
+                let path = save::screenshot(&reloader.shown.gpu_scene, &reloader.shown_settings(variant));
                 self.report(path.map(saved));
             }
             Action::SavePreset => {
-                let path = save::preset(&session.shown_settings(variant));
+                let path = save::preset(&reloader.shown_settings(variant));
                 self.report(path.map(saved));
             }
             Action::CopyRender => {
-                let line = command::render(&session.shown_choices(), variant, &session.shown_settings(variant));
+                let line = command::render(&reloader.shown_choices(), variant, &reloader.shown_settings(variant));
                 self.copy(line, context);
             }
             Action::CopyBench => {
-                let settings: Vec<_> = (0..variants).map(|variant| session.shown_settings(variant)).collect();
-                let line = command::bench(&session.shown_choices(), &settings);
+                let settings: Vec<_> = (0..variants).map(|variant| reloader.shown_settings(variant)).collect();
+                let line = command::bench(&reloader.shown_choices(), &settings);
                 self.copy(line, context);
             }
             Action::Timing => self.is_timing ^= true,
@@ -118,10 +119,10 @@ impl State {
     }
 
     fn choose_next(&mut self, key: &str) {
-        let styled = self.session.shown.settings[self.variant()].base.clone();
+        let styled = self.reloader.shown.settings[self.variant()].base.clone();
         match styled.params().find(|param| param.name == key).map(|param| (param, &param.kind)) {
             Some((param, Kind::Choice(words))) => {
-                let now = self.session.value(self.variant(), param).to_string();
+                let now = self.reloader.value(self.variant(), param).to_string();
                 let next = words.iter().position(|word| *word == now).map_or(0, |at| (at + 1) % words.len());
                 self.set(key, &words[next]);
             }
@@ -132,11 +133,11 @@ impl State {
     /// Opens a dropped file as a style, a preset or an input.
     pub fn open(&mut self, path: &Path) {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("glsl") => self.set("style", path.display()),
-            Some("toml") => self.session.choices.use_preset(Some(path.display().to_string())),
+            Some("glsl") => self.set(KEY.style, path.display()),
+            Some("toml") => self.reloader.choices.use_preset(Some(path.display().to_string())),
             _ => {
                 self.is_playing = false;
-                self.session.choices.use_input(path.into());
+                self.reloader.choices.use_input(path.into());
             }
         }
     }

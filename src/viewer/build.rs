@@ -3,16 +3,17 @@
 use super::choices::Choices;
 use crate::gpu::Gpu;
 use crate::param::Value;
-use crate::render::{Look, Model};
+use crate::render::{GpuScene, Look, RenderConfig};
 use crate::scene::{Info, Scene};
-use crate::settings::{Recipe, Settings};
+use crate::settings::KEY;
+use crate::settings::{Optimize, Recipe, Settings};
 use anyhow::Result;
 use std::path::Path;
 use std::sync::Arc;
 
 pub type Load = fn(Option<&Path>, &Settings) -> Result<Scene>;
 
-const OUTPUT_NAMES: [&str; 2] = ["the picture", "the second variant"];
+const OUTPUT_NAMES: [&str; 2] = ["picture", "second_picture"];
 
 /// The room that the window has for the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +35,7 @@ pub struct Job {
 #[derive(Clone)]
 pub struct Shown {
     pub job: Job,
-    pub model: Arc<Model>,
+    pub gpu_scene: Arc<GpuScene>,
     pub info: Arc<Info>,
     /// For each variant, the settings as they were asked for.
     pub settings: Vec<Settings>,
@@ -53,38 +54,42 @@ impl Job {
         };
         let is_same_scene = |last: &&Shown| {
             last.job.choices.drops == self.choices.drops
-                && last.settings[0].base.values.get("scene") == settings[0].base.values.get("scene")
+                && last.settings[0].base.common.scene == settings[0].base.common.scene
         };
-        let (model, info) = match last.filter(is_same_scene) {
-            Some(last) => (last.model.clone(), last.info.clone()),
+        let (gpu_scene, info) = match last.filter(is_same_scene) {
+            Some(last) => (last.gpu_scene.clone(), last.info.clone()),
             None => {
                 let scene = load(self.choices.input.as_deref(), &settings[0])?;
                 let info = Arc::new(scene.info());
-                (Arc::new(Model::new(gpu, scene)?), info)
+                (Arc::new(GpuScene::new(gpu, scene)?), info)
             }
         };
-        let look = |(settings, name)| model.look(&self.viewport.fit(settings), name, |_| {});
+        let look = |(settings, name)| {
+            Look::new(&gpu_scene, RenderConfig::new(gpu, &self.viewport.fit(settings), info.size), name)
+        };
         let looks = settings.iter().zip(OUTPUT_NAMES).map(look).collect::<Result<_>>()?;
-        Ok(Shown { job: self, model, info, settings, looks })
+        Ok(Shown { job: self, gpu_scene, info, settings, looks })
     }
 }
 
 impl Viewport {
     /// The keys that `fit` decides, which `render` needs too if it is to draw the same pixels.
-    pub const KEYS: [&str; 3] = ["size", "scale", "optimize"];
+    pub fn keys() -> [&'static str; 3] {
+        [KEY.size, KEY.scale, KEY.optimize]
+    }
 
     fn fit(self, settings: &Settings) -> Settings {
         let mut fitted = settings.clone();
-        let values = &mut fitted.base.values;
+        let common = &settings.base.common;
         // A preset with a size, as every saved one has, already counts in real pixels.
-        let density = if values.vec2("size").is_some() { 1.0 } else { self.density };
-        let scale = settings.base.params().find(|param| param.name == "scale").and_then(|param| param.kind.range());
-        if let (Some(range), Some(asked)) = (scale, values.number("scale")) {
-            values.replace("scale", Value::Float((asked * density).clamp(*range.start(), *range.end())));
+        let density = if common.size.is_some() { 1.0 } else { self.density };
+        if let Some(range) = settings.base.params().find(|param| param.name == KEY.scale).and_then(|it| it.kind.range())
+        {
+            fitted.base.replace(KEY.scale, Value::Float((common.scale * density).clamp(*range.start(), *range.end())));
         }
-        values.replace("size", Value::Size(self.size));
-        if values.text("optimize") == Some("auto") {
-            values.replace("optimize", Value::Text("full".into()));
+        fitted.base.replace(KEY.size, Value::Size(self.size));
+        if common.optimize == Optimize::Auto {
+            fitted.base.replace(KEY.optimize, Value::Text("full".into()));
         }
         fitted
     }
@@ -98,7 +103,7 @@ mod tests {
     fn a_dense_display_multiplies_the_scale_once() {
         let viewport = Viewport { size: [640, 480], density: 2.0 };
         let fitted = viewport.fit(&Recipe::new().set("scale", 1.5).resolve().unwrap());
-        assert_eq!(fitted.base.values.number("scale"), Some(3.0));
+        assert_eq!(fitted.base.common.scale, 3.0);
         assert_eq!(viewport.fit(&fitted).base.values, fitted.base.values);
     }
 }

@@ -1,20 +1,39 @@
-//! What the user has asked to see, as they would type it.
+//! What the user has asked to see.
 
-use crate::settings::Recipe;
+use crate::param::{Param, Value};
+use crate::settings::{KEY, Recipe};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-pub type Keys = BTreeMap<String, String>;
+/// What was typed is text. What the pointer and the clock set keeps its type, since it changes in every frame.
+pub type Keys = BTreeMap<String, Value>;
 
 /// The keys that a frame can change with nothing rebuilt.
-const LIVE: [&str; 7] =
-    ["camera.position", "camera.target", "camera.fov", "camera.name", "camera.orbit", "light.direction", "time"];
-/// With the live keys, those that make sense for one input only.
-const OF_THE_INPUT: [&str; 3] = ["clip", "scene", "up"];
+fn live_keys() -> [&'static str; 7] {
+    [
+        KEY.camera_position,
+        KEY.camera_target,
+        KEY.camera_fov,
+        KEY.camera_name,
+        KEY.camera_orbit,
+        KEY.light_direction,
+        KEY.time,
+    ]
+}
+
+/// The keys that make sense for one input only.
+fn keys_of_the_input() -> impl Iterator<Item = &'static str> {
+    live_keys().into_iter().chain([KEY.clip, KEY.scene, KEY.up])
+}
 
 pub fn is_live(key: &str) -> bool {
-    LIVE.contains(&key)
+    live_keys().contains(&key)
+}
+
+/// A value from [`Keys`], checked.
+pub fn checked(param: &Param, value: &Value) -> Option<Value> {
+    if let Value::Text(typed) = value { param.parse(typed).ok() } else { Some(value.clone()) }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,7 +62,12 @@ impl Choices {
     }
 
     pub fn set(&mut self, variant: usize, key: &str, value: impl ToString) {
-        self.own_keys(variant).insert(key.into(), value.to_string());
+        self.own_keys(variant).insert(key.into(), Value::Text(value.to_string()));
+    }
+
+    /// Sets the camera, the light or the time, for both variants.
+    pub fn set_live(&mut self, key: &str, value: Value) {
+        self.keys.insert(key.into(), value);
     }
 
     /// One recipe for each variant. Reads the preset anew.
@@ -56,13 +80,13 @@ impl Choices {
     /// Takes a preset's look, and keeps the point of view.
     pub fn use_preset(&mut self, preset: Option<String>) {
         self.preset = preset;
-        self.keys.retain(|key, _| is_live(key) || OF_THE_INPUT.contains(&key.as_str()));
+        self.keys.retain(|key, _| keys_of_the_input().any(|kept| kept == key));
     }
 
     /// Takes another input, and keeps the look.
     pub fn use_input(&mut self, input: PathBuf) {
         (self.input, self.drops) = (Some(input), self.drops + 1);
-        LIVE.iter().chain(&OF_THE_INPUT).for_each(|key| self.leave_to_auto(key));
+        keys_of_the_input().for_each(|key| self.leave_to_auto(key));
     }
 
     /// Undoes a key, even one that the preset sets.
@@ -74,13 +98,13 @@ impl Choices {
     }
 
     /// These choices, with the camera, light and time of `newer` if that is of the same input.
-    pub fn steered_by(&self, newer: &Self) -> Self {
-        let mut steered = self.clone();
+    pub fn with_view_of(&self, newer: &Self) -> Self {
+        let mut moved = self.clone();
         if self.drops == newer.drops {
-            steered.keys.retain(|key, _| !is_live(key));
-            steered.keys.extend(newer.keys.clone().into_iter().filter(|(key, _)| is_live(key)));
+            moved.keys.retain(|key, _| !is_live(key));
+            moved.keys.extend(newer.keys.clone().into_iter().filter(|(key, _)| is_live(key)));
         }
-        steered
+        moved
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::build::Viewport;
 use super::choices::{Choices, Keys};
-use crate::settings::Settings;
+use crate::settings::{KEY, Settings};
 use anyhow::{Context, Result};
 
 /// `settings` are those of `variant`, fitted to the window.
@@ -28,7 +28,7 @@ fn keys(choices: &Choices, variant: usize, settings: &Settings) -> Keys {
         key.starts_with("materials.") || all.any(|styled| styled.params().any(|param| param.name == key))
     };
     keys.retain(|key, _| has(key));
-    keys.extend(Viewport::KEYS.map(|key| (key.into(), settings.base.values.get(key).to_string())));
+    keys.extend(Viewport::keys().map(|key| (key.into(), settings.base.values.get(key).clone())));
     keys
 }
 
@@ -39,9 +39,9 @@ fn line(command: &str, choices: &Choices, keys: Keys, rest: Vec<String>) -> Resu
         words.push(std::path::absolute(input)?.to_str().context("the input's path is not UTF-8")?.into());
     }
     words.extend(choices.preset.iter().flat_map(|preset| ["--preset".into(), preset.clone()]));
-    words.extend(keys.into_iter().flat_map(|(key, value)| match key.as_str() {
-        "style" | "size" => [format!("--{key}"), value],
-        _ => ["--set".into(), format!("{key}={value}")],
+    words.extend(keys.into_iter().flat_map(|(key, value)| {
+        let has_flag = key == KEY.style || key == KEY.size;
+        if has_flag { [format!("--{key}"), value.to_string()] } else { ["--set".into(), format!("{key}={value}")] }
     }));
     Ok(shlex::try_join(words.iter().chain(&rest).map(String::as_str))?)
 }

@@ -1,18 +1,18 @@
 //! The live viewer: a window around the same frame function that `render` and `bench` use.
 //!
-//! The panel and the pointer edit [`Choices`]. A session builds those into looks on another thread, and the window
+//! The panel and the pointer edit [`Choices`]. A reloader builds those into looks on another thread, and the window
 //! goes on drawing the last good ones meanwhile.
 
 mod actions;
 mod app;
 mod build;
+mod camera_controller;
 mod choices;
 mod command;
 mod panel;
+mod reloader;
 mod save;
-mod session;
 mod state;
-mod steer;
 mod timings;
 mod watch;
 mod window;

@@ -1,7 +1,7 @@
 //! Screenshots and presets, each under a name that was free.
 
 use crate::files::{encode_png, write_whole};
-use crate::render::{Model, Renderer};
+use crate::render::{GpuScene, Look, RenderConfig, Renderer};
 use crate::settings::Settings;
 use anyhow::{Context, Result};
 use std::fs::{self, File};
@@ -10,9 +10,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Draws the picture afresh, exactly as `render` would from these settings.
-pub fn screenshot(model: &Arc<Model>, settings: &Settings) -> Result<PathBuf> {
-    let mut renderer = Renderer::with_flights(model.clone(), 1)?;
-    let look = model.look(settings, "the screenshot", |_| {})?;
+pub fn screenshot(gpu_scene: &Arc<GpuScene>, settings: &Settings) -> Result<PathBuf> {
+    let mut renderer = Renderer::with_frames_in_flight(gpu_scene.clone(), 1)?;
+    let look =
+        Look::new(gpu_scene, RenderConfig::new(&gpu_scene.gpu, settings, gpu_scene.scene.picture), "screenshot")?;
     write_new("png", &encode_png(&renderer.picture(&look)?)?)
 }
 

@@ -1,11 +1,13 @@
 //! All that the user can see and change.
 
-use super::session::Session;
+use super::reloader::Reloader;
 use super::timings::Timings;
+use crate::param::Value;
+use crate::settings::KEY;
 use anyhow::Result;
 
 pub struct State {
-    pub session: Session,
+    pub reloader: Reloader,
     /// For each variant.
     pub timings: [Timings; 2],
     /// Whether frames are drawn, and so timed, even when nothing changes.
@@ -23,9 +25,9 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(session: Session) -> Self {
+    pub fn new(reloader: Reloader) -> Self {
         Self {
-            session,
+            reloader,
             timings: Default::default(),
             is_timing: true,
             is_playing: false,
@@ -39,7 +41,7 @@ impl State {
     }
 
     pub fn variants(&self) -> usize {
-        self.session.shown.looks.len()
+        self.reloader.shown.looks.len()
     }
 
     /// The variant that is edited and saved.
@@ -48,35 +50,37 @@ impl State {
     }
 
     pub fn set(&mut self, key: &str, value: impl ToString) {
-        self.session.choices.set(self.variant(), key, value);
+        self.reloader.choices.set(self.variant(), key, value);
     }
 
     /// Says in the window and on the terminal how something went.
     pub fn report(&mut self, outcome: Result<String>) {
         let outcome = outcome.map_err(|error| format!("error: {error:#}"));
         let (Ok(text) | Err(text)) = &outcome;
-        (self.session.note)(text);
+        (self.reloader.note)(text);
         self.status = Some(outcome);
     }
 
     /// Moves a playing animation on, around its loop.
     pub fn advance(&mut self, seconds: f32) {
         if self.is_playing {
-            let look = self.session.look(0);
+            let look = self.reloader.look(0);
             self.is_playing = look.duration() > 0.0;
             if self.is_playing {
-                self.session.choices.set(0, "time", (look.shot.moment.time + seconds) % look.duration());
+                self.reloader
+                    .choices
+                    .set_live(KEY.time, Value::Float((look.params.animation.time + seconds) % look.duration()));
             }
         }
     }
 
     /// What is shown, for the title bar.
     pub fn title(&self) -> String {
-        let Session { shown, error, .. } = &self.session;
+        let Reloader { shown, error, .. } = &self.reloader;
         let styles: Vec<&str> = shown.settings.iter().map(|settings| file_name(&settings.base.style.name)).collect();
         let [width, height] = shown.job.viewport.size;
         let state = match error {
-            _ if self.session.is_building() => " (building)",
+            _ if self.reloader.is_building() => " (building)",
             Some(_) => " (error)",
             None => "",
         };

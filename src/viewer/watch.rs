@@ -2,20 +2,20 @@
 
 use crate::files::folder_of;
 use anyhow::{Context, Result};
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use notify_debouncer_mini::notify::{RecommendedWatcher, RecursiveMode};
+use notify_debouncer_mini::{DebounceEventResult, DebouncedEventBatch, DebouncedEventKind, Debouncer, new_debouncer};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// One save is several events, and the file may be half written until they stop.
 const QUIET: Duration = Duration::from_millis(50);
 
 pub struct Watch {
-    watcher: RecommendedWatcher,
-    events: Receiver<notify::Result<notify::Event>>,
+    debouncer: Debouncer<RecommendedWatcher>,
+    events: Receiver<DebounceEventResult>,
     files: BTreeSet<PathBuf>,
-    last_change: Option<Instant>,
 }
 
 fn folders(files: &BTreeSet<PathBuf>) -> BTreeSet<&Path> {
@@ -25,8 +25,8 @@ fn folders(files: &BTreeSet<PathBuf>) -> BTreeSet<&Path> {
 impl Watch {
     pub fn new() -> Result<Self> {
         let (sender, events) = channel();
-        let watcher = notify::recommended_watcher(sender).context("cannot watch files for changes")?;
-        Ok(Self { watcher, events, files: BTreeSet::new(), last_change: None })
+        let debouncer = new_debouncer(QUIET, sender).context("cannot watch files for changes")?;
+        Ok(Self { debouncer, events, files: BTreeSet::new() })
     }
 
     /// Watches these files and no others.
@@ -40,21 +40,24 @@ impl Watch {
         let (old, new) = (folders(&before), folders(&self.files));
         for folder in old.difference(&new) {
             // A folder that was deleted is no longer watched anyway.
-            let _ = self.watcher.unwatch(folder);
+            let _ = self.debouncer.watcher().unwatch(folder);
         }
         new.difference(&old).try_for_each(|folder| {
-            let watching = self.watcher.watch(folder, RecursiveMode::NonRecursive);
+            let watching = self.debouncer.watcher().watch(folder, RecursiveMode::NonRecursive);
             watching.with_context(|| format!("cannot watch {} for changes", folder.display()))
         })
     }
 
     /// True once for each save. With `neighbours`, any file in the same folders counts.
     pub fn has_changed(&mut self, neighbours: bool) -> bool {
-        for event in self.events.try_iter().flatten().filter(|event| !event.kind.is_access()) {
-            if neighbours || event.need_rescan() || event.paths.iter().any(|path| self.files.contains(path)) {
-                self.last_change = Some(Instant::now());
+        let is_change = |batch: &DebouncedEventBatch| match batch {
+            DebouncedEventBatch::Events(events) => {
+                let mut finished = events.iter().filter(|event| event.kind == DebouncedEventKind::Any);
+                finished.any(|event| neighbours || self.files.contains(&event.path))
             }
-        }
-        self.last_change.take_if(|at| at.elapsed() >= QUIET).is_some()
+            // Events were lost, so anything may have changed.
+            _ => true,
+        };
+        self.events.try_iter().flatten().filter(is_change).count() > 0
     }
 }

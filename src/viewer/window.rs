@@ -3,7 +3,7 @@
 use super::Launch;
 use super::build::Viewport;
 use super::panel;
-use super::session::Session;
+use super::reloader::Reloader;
 use super::state::State;
 use crate::gpu::{Overlay, Presenter, Probe, Region};
 use crate::render::{Look, Renderer};
@@ -39,9 +39,12 @@ fn layout(window: &Window, shows_panel: bool) -> (u32, Viewport) {
     (left, Viewport { size: [(width - left).max(1), height.max(1)], density })
 }
 
-/// The variants take turns, so a flight always holds the same one and gives back that one's times.
+/// The variants take turns, so a frame context always holds the same one and gives back that one's times.
 fn renderer_for(state: &State) -> Result<Renderer> {
-    Renderer::with_flights(state.session.shown.model.clone(), Presenter::FRAMES_IN_FLIGHT * state.variants())
+    Renderer::with_frames_in_flight(
+        state.reloader.shown.gpu_scene.clone(),
+        Presenter::FRAMES_IN_FLIGHT * state.variants(),
+    )
 }
 
 impl ViewerWindow {
@@ -51,7 +54,8 @@ impl ViewerWindow {
         let window = Arc::new(events.create_window(attributes).context("cannot open a window")?);
         let presenter = Presenter::new(window.clone(), &launch.gpu)?;
         (launch.note)(&format!("device: {}", presenter.gpu.info()));
-        let state = State::new(Session::new(&presenter.gpu, launch, layout(&window, true).1)?);
+        presenter.gpu.notes().iter().for_each(|text| (launch.note)(&format!("note: {text}")));
+        let state = State::new(Reloader::new(&presenter.gpu, launch, layout(&window, true).1)?);
 
         let (density, largest) = (window.scale_factor() as f32, presenter.gpu.limits().max_image_dimension2_d as usize);
         let input = egui_winit::State::new(
@@ -105,7 +109,7 @@ impl ViewerWindow {
 
     /// Asks for a frame if one is due.
     pub fn poll(&mut self) -> Result<()> {
-        if self.state.session.poll()? {
+        if self.state.reloader.poll()? {
             self.next_frame = Some(Instant::now());
         }
         if !self.is_hidden && self.next_frame.is_some_and(|due| due <= Instant::now()) {
@@ -120,10 +124,12 @@ impl ViewerWindow {
         let (left, viewport) = layout(&self.window, self.state.shows_panel);
         let overlay = self.run_panel(left);
         let is_moving = self.state.is_playing || self.input.egui_ctx().input(|input| input.pointer.any_down());
-        self.state.session.request(viewport, is_moving);
+        self.state.reloader.request(viewport, is_moving);
 
         self.draw_pictures()?;
-        let was_shown = self.presenter.present(self.window.inner_size().into(), self.regions(left), overlay)?;
+        let was_shown = self.presenter.present(self.window.inner_size().into(), self.regions(left), overlay, || {
+            self.window.pre_present_notify()
+        })?;
         if !was_shown || self.state.is_timing || self.state.is_playing {
             self.next_frame = Some(Instant::now());
         }
@@ -148,13 +154,14 @@ impl ViewerWindow {
 
     fn draw_pictures(&mut self) -> Result<()> {
         let state = &mut self.state;
-        let looks: Vec<Look> = (0..state.variants()).map(|variant| state.session.look(variant)).collect();
-        if looks.len() != self.drawn.len() || !Arc::ptr_eq(&self.renderer.model, &state.session.shown.model) {
+        let looks: Vec<Look> = (0..state.variants()).map(|variant| state.reloader.look(variant)).collect();
+        if looks.len() != self.drawn.len() || !Arc::ptr_eq(&self.renderer.gpu_scene, &state.reloader.shown.gpu_scene) {
             self.renderer = renderer_for(state)?;
             state.timings = Default::default();
             self.drawn.clear();
         }
-        let is_same = |(new, old): (&Look, &Look)| Arc::ptr_eq(&new.built, &old.built) && new.shot == old.shot;
+        let is_same =
+            |(new, old): (&Look, &Look)| Arc::ptr_eq(&new.resources, &old.resources) && new.params == old.params;
         if state.is_timing || self.drawn.is_empty() || !looks.iter().zip(&self.drawn).all(is_same) {
             for (look, timings) in looks.iter().zip(&mut state.timings) {
                 if let Some(earlier) = self.renderer.submit(look, Probe::Passes)? {
@@ -170,7 +177,7 @@ impl ViewerWindow {
     fn regions(&self, left: u32) -> Vec<Region> {
         let width = self.drawn[0].size()[0];
         let divider = if self.drawn.len() > 1 { (self.state.divider * width as f32).round() as u32 } else { width };
-        let region = |(look, columns): (&Look, _)| Region { picture: look.built.targets.output.clone(), columns, left };
+        let region = |(look, columns): (&Look, _)| Region { picture: look.resources.output().clone(), columns, left };
         self.drawn.iter().zip([0..divider, divider..width]).map(region).collect()
     }
 }

@@ -2,8 +2,8 @@
 //! `` | `path` | triangles or WxH | ... ``. The files are not part of this project.
 
 use crate::optimize::worst_difference;
-use crate::support::Studio;
 use crate::support::pixels::count;
+use crate::support::{Studio, recipe};
 use inkpass::Scene;
 use std::path::PathBuf;
 
@@ -44,9 +44,15 @@ fn every_file_has_its_stated_size_and_draws() {
             assert!(red == 0, "{name} shows {red} red pixels");
         }
         if let Some(clip) = info.clips.iter().max_by(|a, b| a.seconds.total_cmp(&b.seconds)) {
-            let [early, late] = [0.0, 0.37]
-                .map(|share| studio.draw(&format!("{settings} clip=all time={}", share * clip.seconds.min(2.0))));
-            assert!(early != late || info.clips.len() > 20, "{name} does not move");
+            // Of many clips that move the same nodes, the last wins when all play, and it may be a held pose.
+            let mut moves = |chosen: &str| {
+                let [early, late] = [0.0, 0.37].map(|share| {
+                    let recipe = recipe(settings).set("clip", chosen).set("time", share * clip.seconds.min(2.0));
+                    studio.0.picture(&studio.0.look(&recipe.resolve().unwrap()).unwrap()).unwrap()
+                });
+                early != late
+            };
+            assert!(moves(&clip.name) || moves("all"), "{name} does not move");
         }
     }
 }

@@ -171,3 +171,18 @@ fn ply_strips_and_several_textures() {
     );
     assert_eq!([at(&picture, 0.5, -0.5), at(&picture, -0.5, 0.5)], [RED, GREEN]);
 }
+
+#[test]
+fn obj_indices_may_point_forward_or_at_nothing_and_names_stay_distinct_in_any_encoding() {
+    let folder = Folder::new();
+    let corners = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n";
+    for text in [format!("f 1 2 \\\n3 4\n{corners}"), format!("{corners}f 1/1/1 2/2/2 3/3/3 4/4/4 # no vt or vn")] {
+        assert_eq!(folder.load("m.obj", text).info().triangles, 2);
+    }
+    folder.write("m.mtl", b"newmtl \xE4\nKd 1 0 0\nnewmtl \xF6\nKe spectral x\nKd 0 1 0\n");
+    let scene = folder
+        .load("m.obj", [b"mtllib m.mtl\n", corners.as_bytes(), b"usemtl \xE4\nf 1 2 3\nusemtl \xF6\nf 1 3 4"].concat());
+    assert!(scene.notes.len() == 1 && scene.notes[0].contains("line 4 of m.mtl"));
+    let picture = head_on(scene, "");
+    assert_eq!([at(&picture, 0.5, -0.5), at(&picture, -0.5, 0.5)], [RED, GREEN]);
+}

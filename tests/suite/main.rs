@@ -4,6 +4,7 @@ mod animation;
 mod bad_input;
 mod commands;
 mod corpus;
+mod errors;
 mod formats;
 mod gltf;
 mod golden;

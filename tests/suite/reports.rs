@@ -12,7 +12,7 @@ fn keys(object: &Value) -> Vec<&str> {
 }
 
 #[test]
-fn a_report_has_each_pass_that_ran_and_they_add_up_to_the_frame() {
+fn a_report_has_each_pass_that_ran_and_they_fit_within_the_cpus_wait() {
     let folder = Folder::new();
     folder.succeeds(&format!(
         "{QUICK} --vs outline.width=0 --vs shadow.size=0 --vs msaa=1 --json r.json --trace t.json --github g.json"
@@ -23,11 +23,13 @@ fn a_report_has_each_pass_that_ran_and_they_add_up_to_the_frame() {
         (keys(first), keys(second)),
         (vec!["frame", "main", "outline", "resolve", "shadow", "wall"], vec!["frame", "main", "wall"])
     );
+    // The GPU's clock against the CPU's: a wrong period, mask or query would put the frame outside its own submission.
+    let run = &report["runs"][0];
+    assert_eq!(run["rejected_frames"], 0);
     for at in 0..5 {
-        let sample = |name: &str| first[name]["samples_ms"][at].as_f64().unwrap();
-        assert!(
-            (["shadow", "main", "outline", "resolve"].map(sample).iter().sum::<f64>() - sample("frame")).abs() < 1e-5
-        );
+        let sample = |timing: &Value| timing["samples_ms"][at].as_f64().unwrap();
+        let passes = ["shadow", "main", "outline", "resolve"].map(|name| sample(&first[name]));
+        assert!(passes.iter().sum::<f64>() < sample(&first["wall"]) - sample(&run["record"]));
     }
     assert_eq!(
         report["comparisons"].as_array().unwrap().iter().map(|it| &it["timing"]).collect::<Vec<_>>(),

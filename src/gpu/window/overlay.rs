@@ -2,10 +2,10 @@
 
 use super::swapchain::wait_until_idle;
 use crate::gpu::device::locked;
-use crate::gpu::{Attachment, Commands, Gpu, Image, Load, Scope, pass};
+use crate::gpu::{Attachment, CommandBuffer, Gpu, Image, LoadOp, RenderPassDesc};
 use anyhow::Result;
 use ash::vk;
-use egui_ash_renderer::allocator::GpuAllocator;
+use egui_ash_renderer::allocator::DefaultAllocator;
 use egui_ash_renderer::{DynamicRendering, Options, RenderMode, Renderer};
 
 /// One frame of the user interface.
@@ -16,9 +16,9 @@ pub struct Overlay {
 }
 
 pub struct Painter {
-    renderer: Renderer<GpuAllocator>,
+    renderer: Renderer<DefaultAllocator>,
     /// Lends its pool for uploads, and keeps the device alive for the renderer.
-    uploads: Commands,
+    uploads: CommandBuffer,
     /// Textures that the last overlay was the last to use.
     unused: Vec<egui::TextureId>,
 }
@@ -31,8 +31,10 @@ impl Painter {
             stencil_attachment_format: None,
         });
         let options = Options { in_flight_frames, srgb_framebuffer: true, ..Options::default() };
-        let renderer = Renderer::with_gpu_allocator((*gpu.0.allocator).clone(), gpu.0.raw.clone(), mode, options)?;
-        Ok(Self { renderer, uploads: Commands::new(gpu, "the panel's uploads")?, unused: Vec::new() })
+        // It would call its atlas linear in our allocator, which breaks `bufferImageGranularity` for the atlas's neighbours.
+        let renderer =
+            Renderer::with_default_allocator(&gpu.0.instance.raw, gpu.0.adapter.raw, gpu.0.raw.clone(), mode, options)?;
+        Ok(Self { renderer, uploads: CommandBuffer::new(gpu, "the panel's uploads")?, unused: Vec::new() })
     }
 
     /// Frames in flight read these textures, so a change waits for them. Only new glyphs cause one.
@@ -53,9 +55,10 @@ impl Painter {
         Ok(())
     }
 
-    pub fn paint(&mut self, commands: &Commands, image: &Image, overlay: &Overlay) -> Result<()> {
+    pub fn paint(&mut self, commands: &CommandBuffer, image: &Image, overlay: &Overlay) -> Result<()> {
         let mut outcome = Ok(());
-        draw_on(commands, image, Load::Keep, |size| {
+        let size = vk::Extent2D { width: image.desc.size[0], height: image.desc.size[1] };
+        draw_on(commands, image, LoadOp::Load, || {
             outcome = self.renderer.cmd_draw(commands.raw, size, overlay.pixels_per_point, &overlay.primitives);
         });
         Ok(outcome?)
@@ -63,8 +66,7 @@ impl Painter {
 }
 
 /// A rendering scope that no query times.
-pub fn draw_on(commands: &Commands, image: &Image, load: Load, draw: impl FnOnce(vk::Extent2D)) {
-    draw(pass::open(commands, Scope { color: Some(Attachment { image, load, store: true }), ..Scope::default() }));
-    // SAFETY: `open` began the scope.
-    unsafe { commands.device().cmd_end_rendering(commands.raw) };
+pub fn draw_on(commands: &CommandBuffer, image: &Image, load: LoadOp, draw: impl FnOnce()) {
+    let colors = vec![Attachment { image, load, store: true, resolve: None }];
+    commands.render_raw(&RenderPassDesc { colors, area: image.desc.size, ..RenderPassDesc::default() }, draw);
 }

@@ -2,13 +2,13 @@
 
 use super::overlay::{Overlay, Painter, draw_on};
 use super::surface::Surface;
-use super::swapchain::{Swapchain, SwapchainSpec, semaphore};
+use super::swapchain::{Swapchain, SwapchainDesc, semaphore};
 use crate::gpu::device::Owned;
 use crate::gpu::image::color_level;
 use crate::gpu::usage::Usage;
-use crate::gpu::{Commands, Gpu, GpuOptions, Image, Load};
+use crate::gpu::{CommandBuffer, Gpu, GpuOptions, Image, LoadOp};
 use anyhow::Result;
-use ash::vk::{self, AccessFlags2 as Access, PipelineStageFlags2 as Stage};
+use ash::vk;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use std::ops::Range;
 use std::sync::Arc;
@@ -24,9 +24,9 @@ pub struct Region {
     pub left: u32,
 }
 
-struct Flight {
+struct FrameContext {
     /// First, so that dropping waits for the GPU before the rest goes.
-    commands: Commands,
+    commands: CommandBuffer,
     acquired: Owned<vk::Semaphore>,
     /// Keeps the pictures alive while the GPU copies them.
     regions: Vec<Region>,
@@ -34,7 +34,7 @@ struct Flight {
 
 pub struct Presenter {
     // In the order in which they must be dropped.
-    flights: Vec<Flight>,
+    frames: Vec<FrameContext>,
     swapchain: Option<Swapchain>,
     painter: Painter,
     surface: Surface,
@@ -53,12 +53,13 @@ impl Presenter {
         let surface = Surface::new(window, options.validate)?;
         let gpu = surface.open_device(options)?;
         let format = surface.format(&gpu)?;
-        let flight = |_| {
-            let (commands, acquired) = (Commands::new(&gpu, "the window")?, semaphore(&gpu, "a window image is free")?);
-            Ok(Flight { commands, acquired, regions: Vec::new() })
+        let frame = |_| {
+            let (commands, acquired) =
+                (CommandBuffer::new(&gpu, "the window")?, semaphore(&gpu, "a window image is free")?);
+            Ok(FrameContext { commands, acquired, regions: Vec::new() })
         };
         Ok(Self {
-            flights: (0..Self::FRAMES_IN_FLIGHT).map(flight).collect::<Result<_>>()?,
+            frames: (0..Self::FRAMES_IN_FLIGHT).map(frame).collect::<Result<_>>()?,
             swapchain: None,
             painter: Painter::new(&gpu, format.format, Self::FRAMES_IN_FLIGHT)?,
             modes: surface.present_modes(&gpu)?,
@@ -70,36 +71,43 @@ impl Presenter {
     }
 
     /// Shows the regions with the overlay on top. False if the window could not take a frame just now.
-    pub fn present(&mut self, window_size: [u32; 2], regions: Vec<Region>, mut overlay: Overlay) -> Result<bool> {
+    pub fn present(
+        &mut self,
+        window_size: [u32; 2],
+        regions: Vec<Region>,
+        mut overlay: Overlay,
+        before_present: impl FnOnce(),
+    ) -> Result<bool> {
         self.painter.update(&mut overlay.textures)?;
-        let spec = SwapchainSpec { window_size, format: self.format, mode: self.mode };
-        if !self.swapchain.as_ref().is_some_and(|swapchain| swapchain.suits(spec)) {
-            self.swapchain = Swapchain::new(&self.gpu, &self.surface, spec, self.swapchain.take())?;
+        let desc = SwapchainDesc { window_size, format: self.format, mode: self.mode };
+        if !self.swapchain.as_ref().is_some_and(|swapchain| swapchain.suits(desc)) {
+            self.swapchain = Swapchain::new(&self.gpu, &self.surface, desc, self.swapchain.take())?;
         }
         let Some(swapchain) = &mut self.swapchain else { return Ok(false) };
-        let Flight { commands, acquired, regions: in_use } = &mut self.flights[0];
+        let FrameContext { commands, acquired, regions: in_use } = &mut self.frames[0];
         commands.wait()?;
         let Some(index) = swapchain.acquire(acquired.raw)? else { return Ok(false) };
         let target = &swapchain.targets[index];
 
         commands.begin()?;
-        draw_on(commands, &target.image, Load::Clear(BACKDROP), |_| {});
+        draw_on(commands, &target.image, LoadOp::Clear(BACKDROP), || {});
         regions.iter().for_each(|region| copy(commands, region, &target.image));
         *in_use = regions;
         self.painter.paint(commands, &target.image, &overlay)?;
         commands.transition(&target.image, Usage::Present, true);
         // Holds the next frame back, so that it cannot share the GPU with the overlay and be charged for that.
-        commands.memory_barrier((Stage::ALL_COMMANDS, Access::NONE), (Stage::ALL_COMMANDS, Access::NONE));
+        commands.execution_barrier();
         commands.submit_between(&[acquired.raw], &[target.drawn.raw])?;
-        self.flights.rotate_left(1);
+        self.frames.rotate_left(1);
+        before_present();
         swapchain.present(index).map(|()| true)
     }
 }
 
 /// A blit between boxes of one size: unlike a copy it reorders channels, and it resamples nothing.
-fn copy(commands: &Commands, Region { picture, columns, left }: &Region, to: &Image) {
-    let end = columns.end.min(picture.spec.size[0]).min(to.spec.size[0].saturating_sub(*left));
-    let bottom = picture.spec.size[1].min(to.spec.size[1]) as i32;
+fn copy(commands: &CommandBuffer, Region { picture, columns, left }: &Region, to: &Image) {
+    let end = columns.end.min(picture.desc.size[0]).min(to.desc.size[0].saturating_sub(*left));
+    let bottom = picture.desc.size[1].min(to.desc.size[1]) as i32;
     if columns.start >= end {
         return;
     }
@@ -109,9 +117,9 @@ fn copy(commands: &Commands, Region { picture, columns, left }: &Region, to: &Im
     let blit = (vk::ImageBlit::default().src_subresource(color_level(0)).dst_subresource(color_level(0)))
         .src_offsets(corners(0))
         .dst_offsets(corners(*left));
-    commands.transition(picture, Usage::CopyFrom, true);
-    commands.transition(to, Usage::CopyTo, true);
-    let (source, target) = (Usage::CopyFrom.describe().2, Usage::CopyTo.describe().2);
+    commands.transition(picture, Usage::TransferSrc, true);
+    commands.transition(to, Usage::TransferDst, true);
+    let (source, target) = (Usage::TransferSrc.layout(), Usage::TransferDst.layout());
     // SAFETY: the buffer is recording, the images are in these layouts, and the box was cut to lie within both.
     unsafe {
         commands.device().cmd_blit_image(

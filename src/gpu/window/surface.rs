@@ -34,7 +34,7 @@ impl Surface {
         let can_present = |device, family| unsafe {
             self.functions.get_physical_device_surface_support(device, family, self.raw).unwrap_or(false)
         };
-        Gpu::open_on(self.instance.clone(), options, Some(&can_present))
+        Gpu::open_on(self.instance.clone(), options, Some(&can_present), |_| {})
     }
 
     pub fn capabilities(&self, gpu: &Gpu) -> Result<vk::SurfaceCapabilitiesKHR> {

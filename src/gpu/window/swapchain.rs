@@ -4,13 +4,16 @@ use super::surface::Surface;
 use crate::gpu::device::{Owned, locked};
 use crate::gpu::error::{Explain, explained};
 use crate::gpu::usage::Usage;
-use crate::gpu::{Gpu, Image, ImageSpec};
+use crate::gpu::{Gpu, Image, ImageDesc};
 use anyhow::{Result, ensure};
 use ash::{khr, vk};
 
+/// A compositor gives no image to a hidden window, and the window must still answer events.
+const ACQUIRE_TIMEOUT_NS: u64 = 100_000_000;
+
 /// What a swapchain is made for. When any of it changes, so must the swapchain.
 #[derive(Clone, Copy, PartialEq)]
-pub struct SwapchainSpec {
+pub struct SwapchainDesc {
     pub window_size: [u32; 2],
     pub format: vk::SurfaceFormatKHR,
     pub mode: vk::PresentModeKHR,
@@ -24,7 +27,7 @@ pub struct Target {
 
 pub struct Swapchain {
     pub targets: Vec<Target>,
-    spec: SwapchainSpec,
+    desc: SwapchainDesc,
     is_out_of_date: bool,
     raw: vk::SwapchainKHR,
     functions: khr::swapchain::Device,
@@ -43,10 +46,10 @@ pub fn wait_until_idle(gpu: &Gpu) -> Result<()> {
 
 impl Swapchain {
     /// `None` while the window has no area, as when it is minimized.
-    pub fn new(gpu: &Gpu, surface: &Surface, spec: SwapchainSpec, old: Option<Self>) -> Result<Option<Self>> {
+    pub fn new(gpu: &Gpu, surface: &Surface, desc: SwapchainDesc, old: Option<Self>) -> Result<Option<Self>> {
         wait_until_idle(gpu)?;
         let can = surface.capabilities(gpu)?;
-        let (least, most, [width, height]) = (can.min_image_extent, can.max_image_extent, spec.window_size);
+        let (least, most, [width, height]) = (can.min_image_extent, can.max_image_extent, desc.window_size);
         let extent = match can.current_extent.width {
             // The window takes its size from the swapchain, as on Wayland.
             u32::MAX => vk::Extent2D {
@@ -65,42 +68,43 @@ impl Swapchain {
         let alpha = 1 << can.supported_composite_alpha.as_raw().trailing_zeros();
         let info = (vk::SwapchainCreateInfoKHR::default().surface(surface.raw).image_array_layers(1))
             .min_image_count((can.min_image_count + 1).min(most_images))
-            .image_format(spec.format.format)
-            .image_color_space(spec.format.color_space)
+            .image_format(desc.format.format)
+            .image_color_space(desc.format.color_space)
             .image_extent(extent)
             .image_usage(usage)
             .pre_transform(can.current_transform)
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alpha))
-            .present_mode(spec.mode)
+            .present_mode(desc.mode)
             .clipped(true)
             .old_swapchain(old.as_ref().map_or_else(Default::default, |old| old.raw));
         let functions = khr::swapchain::Device::new(&gpu.0.instance.raw, &gpu.0.raw);
-        let image_spec = ImageSpec::new([extent.width, extent.height], spec.format.format, usage);
-        // SAFETY: `info` is within what the surface offers. The images match `image_spec`, and go before the swapchain.
+        let image_desc = ImageDesc::new([extent.width, extent.height], desc.format.format, usage);
+        // SAFETY: `info` is within what the surface offers. The images match `image_desc`, and go before the swapchain.
         unsafe {
             let raw = functions.create_swapchain(&info, None).trying_to("make the window's images")?;
-            let mut new = Self { targets: Vec::new(), spec, is_out_of_date: false, raw, functions, gpu: gpu.clone() };
+            let mut new = Self { targets: Vec::new(), desc, is_out_of_date: false, raw, functions, gpu: gpu.clone() };
             for image in new.functions.get_swapchain_images(raw).trying_to("list the window's images")? {
-                let image = Image::around(gpu, "a window image", image, image_spec)?;
+                let image = Image::around(gpu, "a window image", image, image_desc)?;
                 new.targets.push(Target { image, drawn: semaphore(gpu, "a window image is drawn")? });
             }
             Ok(Some(new))
         }
     }
 
-    pub fn suits(&self, spec: SwapchainSpec) -> bool {
-        self.spec == spec && !self.is_out_of_date
+    pub fn suits(&self, desc: SwapchainDesc) -> bool {
+        self.desc == desc && !self.is_out_of_date
     }
 
-    /// The index of a target, which is free once `acquired` signals. `None` if the swapchain is out of date.
+    /// The index of a target, which is free once `acquired` signals. `None` if there is none just now.
     pub fn acquire(&mut self, acquired: vk::Semaphore) -> Result<Option<usize>> {
         // SAFETY: the submission that last waited on the semaphore has ended, and no other image is held.
-        match unsafe { self.functions.acquire_next_image(self.raw, u64::MAX, acquired, vk::Fence::null()) } {
+        match unsafe { self.functions.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, acquired, vk::Fence::null()) } {
             Ok((index, is_suboptimal)) => {
                 self.is_out_of_date |= is_suboptimal;
                 *locked(&self.targets[index as usize].image.last_use) = Usage::None;
                 Ok(Some(index as usize))
             }
+            Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => Ok(None),
             Err(code) => self.survive(code, "take a window image").map(|()| None),
         }
     }

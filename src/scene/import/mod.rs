@@ -3,14 +3,15 @@
 mod gltf;
 mod mtl;
 mod obj;
-mod obj_lines;
 mod picture;
 mod ply;
 mod polygons;
 mod sidecars;
+mod statements;
 mod stl;
 
-use super::{Aabb, Moment, Scene, Texture, limits, texture};
+use super::{Aabb, AnimationTime, Scene, Texture, limits, texture};
+use crate::error::Error;
 use crate::files::check_size;
 use anyhow::{Context, Result, bail, ensure};
 use sidecars::{Sidecars, refuse_lfs_pointer};
@@ -28,7 +29,7 @@ impl Scene {
     pub fn load_scene(path: &Path, chosen: Option<&str>) -> Result<Self> {
         let sidecars = Sidecars::default();
         let scene = read(path, chosen, &sidecars).and_then(checked);
-        let scene = scene.with_context(|| format!("cannot read {}", path.display()))?;
+        let scene = scene.with_context(|| format!("cannot read {}", path.display())).map_err(Error::or_bad_input)?;
         let files = [path.to_owned()].into_iter().chain(sidecars.into_paths()).collect();
         Ok(Self { name: path.display().to_string(), files, ..scene })
     }
@@ -58,7 +59,7 @@ fn checked(scene: Scene) -> Result<Scene> {
     let deformed = scene.instances.iter().map(|instance| &scene.meshes[instance.mesh]).filter(|mesh| mesh.deforms());
     limits::check(deformed.map(|mesh| mesh.vertices.len() as u64).sum(), limits::TRIANGLES, "vertices to pose")?;
 
-    let pose = scene.pose(Moment::default());
+    let pose = scene.pose(AnimationTime::default());
     let boxes: Vec<Aabb> = scene.meshes.iter().map(super::Mesh::bounds).collect();
     for instance in &scene.instances {
         let placement = scene.placement(instance, &pose);

@@ -1,50 +1,69 @@
 //! The material libraries of an OBJ file.
 
 use super::decode_texture;
-use super::obj_lines::split_statement;
 use super::sidecars::Sidecars;
-use crate::files::{decode_text, folder_of};
+use super::statements::{Statement, read_statements};
+use crate::files::folder_of;
 use crate::param::linear_from_srgb;
 use crate::scene::{Alpha, Material, Scene, TextureRef, Wrap};
-use anyhow::Result;
 use glam::{Affine2, Vec2, Vec3};
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-/// Adds the materials in `used` and their textures to `scene`, and returns their indices by name.
+/// What is drawn of one `newmtl`.
+#[derive(Default)]
+struct Written {
+    name: Vec<u8>,
+    diffuse: Option<Vec3>,
+    emission: Option<Vec3>,
+    opacity: Option<f32>,
+    clearness: Option<f32>,
+    texture: Option<(String, TextureRef)>,
+    has_mask: bool,
+    has_emission_map: bool,
+}
+
+/// Adds the materials that `used` numbers, and their textures, to `scene`. Returns where each number's is.
 pub fn read_libraries(
     folder: &Path,
     sidecars: &Sidecars,
-    libraries: &[String],
-    used: &BTreeSet<&str>,
+    libraries: &BTreeSet<String>,
+    used: &HashMap<Vec<u8>, usize>,
     scene: &mut Scene,
-) -> HashMap<String, usize> {
-    let mut indices = HashMap::new();
+) -> Vec<Option<usize>> {
+    let mut indices = vec![None; used.len()];
     let mut files: Vec<(PathBuf, String)> = Vec::new();
-    for statement in libraries.iter().collect::<BTreeSet<_>>() {
+    for statement in libraries {
         // One name with spaces in it, or several names.
         let words: Vec<&str> = statement.split_whitespace().collect();
         let is_list = words.iter().all(|word| word.to_lowercase().ends_with(".mtl"));
         for name in if is_list { words } else { vec![statement.trim_matches('"')] } {
             let library_folder = folder_of(&folder.join(name.replace('\\', "/"))).to_path_buf();
             let library_folder = if library_folder.is_dir() { library_folder } else { folder.into() };
-            let library = sidecars.read(folder, name).and_then(|bytes| parse(&bytes, &library_folder, sidecars));
-            let library = library.unwrap_or_else(|error| {
-                scene.notes.push(format!("drawn without the materials in {name}: {error:#}"));
-                Vec::new()
+            let mut library = Vec::new();
+            let outcome = sidecars.read(folder, name).and_then(|bytes| {
+                read_statements(&bytes[..], |statement| {
+                    if take(statement, &mut library, |file| sidecars.mention(&library_folder, file)).is_none() {
+                        scene.notes.push(format!(
+                            "line {} of {name} is passed over: its numbers cannot be read",
+                            statement.line
+                        ));
+                    }
+                    Ok(())
+                })
             });
-            for written in library.iter().filter(|written| used.contains(written.name.as_str())) {
-                let texture = written.diffuse_texture.as_deref().map(|statement| {
-                    let (file, mut texture) = texture_statement(statement);
+            scene.notes.extend(outcome.err().map(|error| format!("drawn without the materials in {name}: {error:#}")));
+            for (written, &number) in library.iter().filter_map(|written| Some((written, used.get(&written.name)?))) {
+                let texture = written.texture.clone().map(|(file, texture)| {
                     let file = (library_folder.clone(), file);
-                    texture.texture = files.iter().position(|known| *known == file).unwrap_or_else(|| {
+                    let known = files.iter().position(|known| *known == file).unwrap_or_else(|| {
                         files.push(file);
                         files.len() - 1
                     });
-                    texture
+                    TextureRef { texture: known, ..texture }
                 });
-                indices.insert(written.name.clone(), scene.add_material(material(written, texture)));
+                indices[number] = Some(scene.add_material(material(written, texture)));
             }
         }
     }
@@ -54,38 +73,46 @@ pub fn read_libraries(
     indices
 }
 
-fn parse(bytes: &[u8], folder: &Path, sidecars: &Sidecars) -> Result<Vec<tobj::Material>> {
-    let mut clean = String::new();
-    for line in decode_text(bytes).split(['\n', '\r']) {
-        let (keyword, rest) = split_statement(line);
-        let lower = keyword.to_lowercase();
-        if lower.starts_with("map_") || ["bump", "norm", "disp", "decal", "refl"].contains(&lower.as_str()) {
-            sidecars.mention(folder, &texture_statement(rest).0);
-        }
-        // Only what is drawn goes to the parser, so that an oddity elsewhere cannot cost the whole library.
-        let keywords = ["newmtl", "Kd", "Ke", "d", "Tr", "map_Kd", "map_d", "map_Ke"];
-        if let Some(keyword) = keywords.iter().find(|known| known.eq_ignore_ascii_case(keyword) && !rest.is_empty()) {
-            let is_grey = keyword.starts_with('K') && !rest.contains(char::is_whitespace);
-            clean += &format!("{keyword} {}\n", if is_grey { [rest; 3].join(" ") } else { rest.into() });
-        }
+/// `None` if a statement that would show cannot be read. `mention` is told of every texture, drawn or not.
+fn take(statement: Statement<'_>, library: &mut Vec<Written>, mention: impl Fn(&str)) -> Option<()> {
+    let keyword = String::from_utf8_lossy(statement.keyword).to_lowercase();
+    if keyword == "newmtl" {
+        library.push(Written { name: statement.name().into(), ..Written::default() });
     }
-    Ok(tobj::load_mtl_buf(&mut clean.as_bytes())?.0)
+    let Some(written) = library.last_mut().filter(|_| !statement.name().is_empty()) else { return Some(()) };
+    let single = || statement.numbers().map(|[number]| number);
+    let color = || {
+        let stored = statement.numbers().or_else(|| single().map(|grey| [grey; 3]))?;
+        Some(Vec3::from(stored.map(linear_from_srgb)).max(Vec3::ZERO).min(Vec3::ONE))
+    };
+    let texture = || texture_statement(&String::from_utf8_lossy(statement.name()));
+    if keyword.starts_with("map_") || ["bump", "norm", "disp", "decal", "refl"].contains(&keyword.as_str()) {
+        mention(&texture().0);
+    }
+    match keyword.as_str() {
+        "kd" => written.diffuse = Some(color()?),
+        "ke" => written.emission = Some(color()?),
+        "d" => written.opacity = Some(single()?),
+        "tr" => written.clearness = Some(single()?),
+        "map_kd" => written.texture = Some(texture()),
+        "map_d" => written.has_mask = true,
+        "map_ke" => written.has_emission_map = true,
+        _ => {}
+    }
+    Some(())
 }
 
-fn material(written: &tobj::Material, texture: Option<TextureRef>) -> Material {
-    let linear = |rgb: [f32; 3]| Vec3::from(rgb.map(linear_from_srgb)).max(Vec3::ZERO).min(Vec3::ONE);
+fn material(written: &Written, texture: Option<TextureRef>) -> Material {
     // Exporters write a black Kd beside a texture, and disagree on whether Tr 1 or d 0 means clear or solid.
-    let color = written.diffuse.map(linear).filter(|&color| texture.is_none() || color != Vec3::ZERO);
-    let clearness = written.unknown_param.get("Tr").and_then(|text| text.parse::<f32>().ok());
-    let opacity =
-        written.dissolve.or(clearness.map(|clear| 1.0 - clear)).filter(|opacity| (0.001..1.0).contains(opacity));
-    let cut_out = if written.dissolve_texture.is_some() { Alpha::Mask(0.5) } else { Alpha::Opaque };
+    let color = written.diffuse.filter(|&color| texture.is_none() || color != Vec3::ZERO);
+    let opacity = written.opacity.or(written.clearness.map(|clear| 1.0 - clear)).filter(|it| (0.001..1.0).contains(it));
+    let cut_out = if written.has_mask { Alpha::Mask(0.5) } else { Alpha::Opaque };
     Material {
-        name: written.name.clone(),
+        name: String::from_utf8_lossy(&written.name).into(),
         color: color.unwrap_or(Vec3::ONE).extend(opacity.unwrap_or(1.0)),
         texture,
         // Without the map that it scales, Ke would light the whole surface.
-        emission: written.emissive.filter(|_| !written.unknown_param.contains_key("map_Ke")).map_or(Vec3::ZERO, linear),
+        emission: written.emission.filter(|_| !written.has_emission_map).unwrap_or_default(),
         alpha: if opacity.is_some() { Alpha::Blend } else { cut_out },
         double_sided: true,
         ..Material::default()
@@ -96,7 +123,7 @@ fn material(written: &tobj::Material, texture: Option<TextureRef>) -> Material {
 fn texture_statement(statement: &str) -> (String, TextureRef) {
     let mut texture = TextureRef::to(0);
     let (mut offset, mut scale) = (Vec2::ZERO, Vec2::ONE);
-    let mut words = statement.split(' ').peekable();
+    let mut words = statement.split([' ', '\t']).peekable();
     while let Some(option) = words.next_if(|word| word.starts_with('-') || word.is_empty()) {
         let is_value = |word: &&str| {
             word.parse::<f32>().is_ok_and(f32::is_finite)

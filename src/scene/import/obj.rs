@@ -1,69 +1,178 @@
 //! Wavefront OBJ.
 
 use super::mtl;
-use super::obj_lines::ObjLines;
-use super::polygons::{Kind, Polygons, stored_color};
+use super::polygons::{Kind, Polygons, origin_near, stored_color};
 use super::sidecars::Sidecars;
+use super::statements::{Statement, number, read_statements};
 use crate::files::folder_of;
 use crate::scene::mesh::Attributes;
-use crate::scene::{Scene, Vertices};
-use anyhow::{Result, anyhow, ensure};
-use glam::{Vec2, Vec3};
+use crate::scene::{Scene, limits};
+use anyhow::{Context, Result, ensure};
+use glam::{DVec3, Vec2, Vec3};
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
-use std::io::BufReader;
 use std::path::Path;
-use tobj::LoadError;
+
+const NONE: u32 = u32::MAX;
+const NO_COLOR: Vec3 = Vec3::NEG_INFINITY;
+
+/// The indices of a position, a texture coordinate and a normal. The last two may be `NONE`.
+type Corner = [u32; 3];
+
+#[derive(Default)]
+struct Reader {
+    positions: Vec<Vec3>,
+    /// For each position up to the last that has one.
+    colors: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    normals: Vec<Vec3>,
+    /// What each vertex of the mesh was made from.
+    corners: Vec<Corner>,
+    /// For each position, the first vertex made from it. Most have only one, and need no hashing.
+    first_vertex: Vec<u32>,
+    other_vertices: HashMap<Corner, u32>,
+    /// A face's material is an index into this until the libraries are read.
+    material_names: HashMap<Vec<u8>, usize>,
+    libraries: BTreeSet<String>,
+    kind: Kind,
+    polygons: Polygons,
+    /// Faces that name what the file has not given yet, with their lines.
+    early_faces: Vec<(usize, Kind, Vec<Corner>)>,
+    indices: Vec<u32>,
+}
 
 pub fn read(path: &Path, sidecars: &Sidecars) -> Result<Scene> {
-    let mut lines = ObjLines::new(BufReader::with_capacity(1 << 16, File::open(path)?));
-    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-    let loaded = tobj::load_obj_buf(&mut lines, &options, |_| Err(LoadError::OpenFileFailed));
-    let (models, _) = loaded.map_err(|error| match error {
-        LoadError::FaceVertexOutOfBounds | LoadError::FaceTexCoordOutOfBounds | LoadError::FaceNormalOutOfBounds => {
-            anyhow!("a face at or before line {} has an index out of range", lines.line)
+    let (mut reader, mut face) = (Reader::default(), Vec::new());
+    read_statements(File::open(path)?, |statement| reader.take(statement, &mut face))?;
+    for (line, kind, mut face) in std::mem::take(&mut reader.early_faces) {
+        // Some exporters index texture coordinates or normals that they never write.
+        for slot in [1, 2].into_iter().filter(|&slot| reader.counts()[slot] == 0) {
+            face.iter_mut().for_each(|corner| corner[slot] = NONE);
         }
-        LoadError::FaceColorOutOfBounds => anyhow!("only some of its vertices have a colour"),
-        _ => anyhow!("line {}: {error}", lines.line),
-    })?;
-
-    let mut scene = Scene::default();
-    let used = lines.groups.iter().filter_map(|group| group.material.as_deref()).collect();
-    let materials = mtl::read_libraries(folder_of(path), sidecars, &lines.libraries, &used, &mut scene);
-    let mut polygons = Polygons::default();
-    polygons.origin = lines.origin.unwrap_or_default();
-    for tobj::Model { mesh, name } in models {
-        let Some(group) = name.parse().ok().and_then(|index: usize| lines.groups.get(index)) else { continue };
-        let vertices = vertices(&mesh)?;
-        let (normals, colors) = (!vertices.normals.is_empty(), !vertices.colors.is_empty());
-        let has = Attributes { normals, colors, uvs: [!vertices.uvs[0].is_empty(), false] };
-        let material = group.material.as_ref().and_then(|name| materials.get(name)).copied();
-        let kind = Kind { material, has, flat: group.flat };
-
-        let first = polygons.vertices.len() as u32;
-        polygons.vertices.append(vertices);
-        let corners: Vec<u32> = mesh.indices.iter().map(|index| index + first).collect();
-        let mut rest = &corners[..];
-        // The parser leaves the list of sizes empty when every face is a triangle.
-        let mut sizes = mesh.face_arities.iter().map(|&size| size as usize).chain(std::iter::repeat(3));
-        while let Some(face) = sizes.next().and_then(|size| rest.split_off(..size)) {
-            polygons.add(kind, face)?;
-        }
+        ensure!(reader.has_all(&face), "line {line}: an index is out of range");
+        reader.add_face(kind, &face)?;
     }
+    let mut scene = Scene::default();
+    let materials =
+        mtl::read_libraries(folder_of(path), sidecars, &reader.libraries, &reader.material_names, &mut scene);
+    let mut polygons = reader.into_polygons();
+    polygons.replace_materials(&materials);
     polygons.finish(scene)
 }
 
-fn vertices(mesh: &tobj::Mesh) -> Result<Vertices> {
-    let vectors = |numbers: &[f32]| -> Vec<Vec3> { numbers.chunks_exact(3).map(Vec3::from_slice).collect() };
-    let full = if mesh.vertex_color.iter().any(|&channel| channel > 1.5) { 255.0 } else { 1.0 };
-    let vertices = Vertices {
-        positions: vectors(&mesh.positions),
-        normals: vectors(&mesh.normals),
-        colors: vectors(&mesh.vertex_color).into_iter().map(|rgb| stored_color((rgb / full).into())).collect(),
-        uvs: [mesh.texcoords.chunks_exact(2).map(|uv| Vec2::new(uv[0], 1.0 - uv[1])).collect(), Vec::new()],
-        ..Vertices::default()
-    };
-    let is_whole =
-        [vertices.normals.len(), vertices.uvs[0].len()].iter().all(|&count| count == 0 || count == vertices.len());
-    ensure!(is_whole, "a face gives a normal or a texture coordinate for only some of its corners");
-    Ok(vertices)
+impl Reader {
+    fn take(&mut self, statement: Statement<'_>, face: &mut Vec<Corner>) -> Result<()> {
+        match statement.keyword {
+            b"v" => self.add_position(statement)?,
+            // Windows programs print NaN in ways that nothing parses. A normal of zero is mended later.
+            b"vn" => self.normals.push(statement.numbers().map_or(Vec3::ZERO, Vec3::from)),
+            b"vt" => {
+                let [u, v] =
+                    statement.numbers().or_else(|| statement.numbers().map(|[u]| [u, 0.0])).unwrap_or_default();
+                self.uvs.push(Vec2::new(u, 1.0 - v));
+            }
+            keyword @ (b"f" | b"l" | b"p") => {
+                face.clear();
+                for word in statement.words() {
+                    face.push(self.corner(word).context("an index is damaged or out of range")?);
+                }
+                let size = match keyword {
+                    b"p" => 1,
+                    b"l" => 2,
+                    _ => face.len().max(1),
+                };
+                for piece in face.windows(size) {
+                    if self.has_all(piece) {
+                        self.add_face(self.kind, piece)?;
+                    } else {
+                        self.early_faces.push((statement.line, self.kind, piece.to_vec()));
+                    }
+                }
+            }
+            b"s" => self.kind.flat = matches!(statement.words().next(), Some(b"off" | b"0")),
+            b"usemtl" => {
+                let next = self.material_names.len();
+                self.kind.material = Some(*self.material_names.entry(statement.name().into()).or_insert(next));
+            }
+            b"mtllib" => drop(self.libraries.insert(String::from_utf8_lossy(statement.name()).into())),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn add_position(&mut self, statement: Statement<'_>) -> Result<()> {
+        let position = DVec3::from(statement.numbers().context("a vertex needs three numbers")?);
+        if self.positions.is_empty() {
+            self.polygons.origin = origin_near(position);
+        }
+        if let Some([.., red, green, blue]) = statement.words().nth(5).and_then(|_| statement.numbers::<f32, 6>()) {
+            self.colors.resize(self.positions.len(), NO_COLOR);
+            self.colors.push(Vec3::new(red, green, blue));
+        }
+        self.positions.push((position - self.polygons.origin).as_vec3());
+        self.first_vertex.push(NONE);
+        limits::check(self.positions.len() as u64, limits::TRIANGLES, "vertices or more")
+    }
+
+    fn counts(&self) -> [usize; 3] {
+        [self.positions.len(), self.uvs.len(), self.normals.len()]
+    }
+
+    /// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`. Indices count from 1, or back from the end if they are negative.
+    fn corner(&self, word: &[u8]) -> Option<Corner> {
+        let mut corner = [NONE; 3];
+        for ((slot, count), written) in corner.iter_mut().zip(self.counts()).zip(word.split(|&byte| byte == b'/')) {
+            if !written.is_empty() {
+                let index = i64::from(number::<i32>(written)?);
+                *slot = u32::try_from(if index < 0 { count as i64 + index } else { index - 1 })
+                    .ok()
+                    .or((count == 0).then_some(NONE))?;
+            }
+        }
+        (corner[0] != NONE).then_some(corner)
+    }
+
+    fn has_all(&self, face: &[Corner]) -> bool {
+        let counts = self.counts();
+        face.iter()
+            .all(|corner| corner.iter().zip(counts).all(|(&index, count)| index == NONE || (index as usize) < count))
+    }
+
+    fn add_face(&mut self, kind: Kind, face: &[Corner]) -> Result<()> {
+        self.indices.clear();
+        for corner in face {
+            let (next, first) = (self.corners.len() as u32, &mut self.first_vertex[corner[0] as usize]);
+            let index = match self.corners.get(*first as usize) {
+                None => {
+                    *first = next;
+                    next
+                }
+                Some(known) if known == corner => *first,
+                Some(_) => *self.other_vertices.entry(*corner).or_insert(next),
+            };
+            if index == next {
+                self.corners.push(*corner);
+                self.polygons.vertices.positions.push(self.positions[corner[0] as usize]);
+            }
+            self.indices.push(index);
+        }
+        let [uvs, normals] = [1, 2].map(|slot| face.iter().all(|corner| corner[slot] != NONE));
+        let colors = face.iter().any(|corner| self.colors.get(corner[0] as usize).is_some_and(|it| *it != NO_COLOR));
+        self.polygons.add(Kind { has: Attributes { normals, colors, uvs: [uvs, false] }, ..kind }, &self.indices)
+    }
+
+    fn into_polygons(self) -> Polygons {
+        fn gather<T: Copy>(corners: &[Corner], slot: usize, values: &[T], neutral: T) -> Vec<T> {
+            let value = |corner: &Corner| values.get(corner[slot] as usize).copied().unwrap_or(neutral);
+            if values.is_empty() { Vec::new() } else { corners.iter().map(value).collect() }
+        }
+        let Self { mut polygons, corners, colors, uvs, normals, .. } = self;
+        let full = if colors.iter().any(|color| color.max_element() > 1.5) { 255.0 } else { 1.0 };
+        let stored =
+            |&color: &Vec3| if color == NO_COLOR { [u16::MAX; 4] } else { stored_color((color / full).into()) };
+        polygons.vertices.colors = gather(&corners, 0, &colors.iter().map(stored).collect::<Vec<_>>(), [u16::MAX; 4]);
+        polygons.vertices.uvs[0] = gather(&corners, 1, &uvs, Vec2::ZERO);
+        polygons.vertices.normals = gather(&corners, 2, &normals, Vec3::ZERO);
+        polygons
+    }
 }

@@ -60,6 +60,14 @@ impl Polygons {
         Ok(())
     }
 
+    /// Looks each material index up in `materials`.
+    pub fn replace_materials(&mut self, materials: &[Option<usize>]) {
+        for ((kind, topology), list) in std::mem::take(&mut self.lists) {
+            let kind = Kind { material: kind.material.and_then(|index| materials[index]), ..kind };
+            self.lists.entry((kind, topology)).and_modify(|known| known.extend(&list)).or_insert(list);
+        }
+    }
+
     /// Makes the polygons the one mesh of `scene`, which has their materials.
     pub fn finish(mut self, mut scene: Scene) -> Result<Scene> {
         let is_smoothed = |(kind, topology): (Kind, Topology)| topology == Topology::Triangles && !kind.has.normals;

@@ -3,6 +3,7 @@
 use super::picture::VARIANT_NAMES;
 use super::{keys, theme};
 use crate::gpu::{DeviceKind, Presenter};
+use crate::render::Pass;
 use crate::viewer::actions::Action;
 use crate::viewer::state::State;
 use crate::viewer::timings::{FRAMES_KEPT, Timings, total};
@@ -12,17 +13,9 @@ use std::collections::BTreeSet;
 const GRAPH_HEIGHT: f32 = 58.0;
 const COLUMN_WIDTH: f32 = 84.0;
 
-/// In the order of a frame.
-const INKS: [(&str, Color32); 5] = [
-    ("upload", Color32::from_rgb(0x5c, 0xc9, 0x8f)),
-    ("shadow", theme::CYAN),
-    ("main", theme::MAGENTA),
-    ("outline", theme::YELLOW),
-    ("resolve", Color32::from_rgb(0x93, 0x8f, 0xa8)),
-];
-
 fn ink(pass: &str) -> Color32 {
-    INKS.iter().find(|(name, _)| *name == pass).map_or(theme::PAPER, |(_, ink)| *ink)
+    let [red, green, blue] = Pass::color_of(pass);
+    Color32::from_rgb(red, green, blue)
 }
 
 pub fn show(ui: &mut Ui, state: &mut State, presenter: &mut Presenter) {
@@ -93,7 +86,7 @@ fn numbers(ui: &mut Ui, variants: &[Timings]) {
     // Every pass in the graph keeps its row, so that the panel does not jump when one comes and goes.
     let seen = variants.iter().flat_map(|timings| &timings.samples).flatten().map(|(pass, _)| *pass);
     let mut passes = Vec::from_iter(seen.collect::<BTreeSet<_>>());
-    passes.sort_by_key(|pass| INKS.iter().position(|(name, _)| name == pass));
+    passes.sort_by_key(|pass| Pass::find(pass).map(|(place, _)| place));
     let medians =
         |pass| variants.iter().map(|timings| timings.median(pass).map_or("skipped".into(), milliseconds)).collect();
     ui.scope(|ui| {

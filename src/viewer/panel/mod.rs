@@ -39,19 +39,19 @@ pub fn show(ui: &mut Ui, state: &mut State, presenter: &mut Presenter, panel_pix
 }
 
 fn heading(ui: &mut Ui, state: &State) {
-    let info = &state.session.shown.info;
+    let info = &state.reloader.shown.info;
     let size = info.size.map_or(format!("{} triangles", info.triangles), |[width, height]| format!("{width}x{height}"));
     ui.horizontal(|ui| {
         theme::logo(ui);
         ui.heading(RichText::new("inkpass").strong());
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if state.session.is_building() {
+            if state.reloader.is_building() {
                 ui.spinner();
             }
             ui.add(Label::new(RichText::new(format!("{} · {size}", file_name(&info.name))).weak()).truncate());
         });
     });
-    for note in state.session.notes() {
+    for note in state.reloader.notes() {
         ui.add(Label::new(RichText::new(note).small().color(theme::WARNING)).truncate());
     }
     ui.add_space(4.0);

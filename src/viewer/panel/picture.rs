@@ -1,8 +1,8 @@
 //! The picture's part of the window: the pointer's gestures, the split view's divider, and errors.
 
 use super::theme;
+use crate::viewer::camera_controller::{Gesture, apply_gesture};
 use crate::viewer::state::{State, file_name};
-use crate::viewer::steer::{Gesture, steer};
 use egui::{Align2, Area, CursorIcon, Id, PointerButton, Rect, Response, RichText, ScrollArea, Sense, Ui, pos2, vec2};
 
 /// Points of scrolling that bring the camera e times nearer.
@@ -12,15 +12,15 @@ pub const VARIANT_NAMES: [&str; 2] = ["A", "B"];
 pub fn show(ui: &mut Ui, state: &mut State) {
     let area = ui.max_rect();
     let response = ui.interact(area, Id::new("picture"), Sense::DRAG);
-    let session = &mut state.session;
-    if let Some(gesture) = gesture(ui, &response).filter(|_| session.shown.info.size.is_none()) {
-        let look = session.look(0);
-        steer(&mut session.choices, &look, gesture);
+    let reloader = &mut state.reloader;
+    if let Some(gesture) = gesture(ui, &response).filter(|_| reloader.shown.info.size.is_none()) {
+        let look = reloader.look(0);
+        apply_gesture(&mut reloader.choices, &look, gesture);
     }
     if state.variants() > 1 {
         divider(ui, area, state);
     }
-    if let Some(error) = &state.session.error {
+    if let Some(error) = &state.reloader.error {
         show_error(ui, area, error);
     }
 }
@@ -50,7 +50,7 @@ fn divider(ui: &Ui, area: Rect, state: &mut State) {
     painter.circle(pos2(x, area.bottom() - 28.0), 7.0, theme::PAPER, (2.0, theme::PANEL));
 
     for (variant, (align, side)) in [(Align2::RIGHT_CENTER, -1.0), (Align2::LEFT_CENTER, 1.0)].into_iter().enumerate() {
-        let style = file_name(&state.session.shown.settings[variant].base.style.name);
+        let style = file_name(&state.reloader.shown.settings[variant].base.style.name);
         let color = if variant == state.variant() { theme::PAPER } else { ui.visuals().weak_text_color() };
         let text = painter.layout_no_wrap(format!("{}  {style}", VARIANT_NAMES[variant]), Default::default(), color);
         let place = align.anchor_size(pos2(x + side * 26.0, area.bottom() - 28.0), text.size());

@@ -2,7 +2,8 @@
 
 use super::picture::VARIANT_NAMES;
 use super::{control, keys, theme};
-use crate::param::Param;
+use crate::param::{Param, Value};
+use crate::settings::KEY;
 use crate::settings::{common_params, preset_names};
 use crate::shader::Style;
 use crate::viewer::actions::Action;
@@ -11,8 +12,6 @@ use egui::{Align, Button, CollapsingHeader, Label, Layout, Response, RichText, S
 
 const LABEL_WIDTH: f32 = 104.0;
 const NO_PRESET: &str = "none";
-/// Keys that the window decides, or that have a control of their own.
-const PLACED_ELSEWHERE: [&str; 5] = ["style", "size", "show", "clip", "time"];
 /// A section for the keys with each of these prefixes. The rest are the picture's.
 const GROUPS: [(&str, &str); 4] =
     [("outline.", "Outline"), ("shadow.", "Shadows"), ("camera.", "Camera"), ("light.", "Light")];
@@ -33,21 +32,22 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         });
     }
     preset(ui, state);
-    common(ui, state, "", |key| ["style", "show"].contains(&key));
-    if !state.session.shown.info.clips.is_empty() {
+    common(ui, state, "", |key| [KEY.style, KEY.show].contains(&key));
+    if !state.reloader.shown.info.clips.is_empty() {
         section(ui, "Animation", true, |ui| animation(ui, state));
     }
-    let style = state.session.shown.settings[state.variant()].base.style.clone();
+    let style = state.reloader.shown.settings[state.variant()].base.style.clone();
     if !style.header.params.is_empty() {
         section(ui, "Style", true, |ui| style.header.params.iter().for_each(|param| setting(ui, state, param, "")));
     }
-    if state.session.shown.info.size.is_none() {
+    if state.reloader.shown.info.size.is_none() {
         for (prefix, title) in GROUPS {
             section(ui, title, prefix == "outline.", |ui| common(ui, state, prefix, |key| key.starts_with(prefix)));
         }
     }
-    let is_placed =
-        |key: &str| PLACED_ELSEWHERE.contains(&key) || GROUPS.iter().any(|(prefix, _)| key.starts_with(prefix));
+    // The window decides the size, and the rest have controls of their own.
+    let placed = [KEY.style, KEY.size, KEY.show, KEY.clip, KEY.time];
+    let is_placed = |key: &str| placed.contains(&key) || GROUPS.iter().any(|(prefix, _)| key.starts_with(prefix));
     section(ui, "Picture", false, |ui| common(ui, state, "", |key| !is_placed(key)));
 }
 
@@ -77,9 +77,9 @@ fn common(ui: &mut Ui, state: &mut State, prefix: &str, is_wanted: impl Fn(&str)
 
 fn setting(ui: &mut Ui, state: &mut State, param: &Param, prefix: &str) {
     let (variant, key) = (state.variant(), &param.name);
-    let is_set = state.session.choices.own_keys(variant).contains_key(key);
+    let is_set = state.reloader.choices.own_keys(variant).contains_key(key);
     let label = row(ui, &key[prefix.len()..].replace('_', " "), is_set, |ui| {
-        if let Some(value) = control::edit(ui, param, &state.session.value(variant, param), &names(state, key)) {
+        if let Some(value) = control::edit(ui, param, &state.reloader.value(variant, param), &names(state, key)) {
             state.set(key, value);
         }
     });
@@ -91,29 +91,33 @@ fn setting(ui: &mut Ui, state: &mut State, param: &Param, prefix: &str) {
         }
     });
     if label.clicked() {
-        state.session.choices.own_keys(variant).remove(key);
+        state.reloader.choices.own_keys(variant).remove(key);
     }
 }
 
 /// The values of a key that only the program, the device or the input knows.
 fn names(state: &State, key: &str) -> Vec<String> {
-    let shown = &state.session.shown;
+    let shown = &state.reloader.shown;
     let or_auto = |names: Vec<&String>| {
         let name_or_index = |(at, name): (usize, &String)| if name.is_empty() { at.to_string() } else { name.clone() };
         ["auto".to_owned()].into_iter().chain(names.into_iter().enumerate().map(name_or_index)).collect()
     };
     match key {
-        "style" => Style::built_in().map(String::from).chain(state.session.style_files.iter().cloned()).collect(),
-        "msaa" => shown.model.gpu.info().samples.iter().map(u32::to_string).collect(),
-        "scene" => or_auto(shown.info.scenes.iter().collect()),
-        "camera.name" => or_auto(shown.info.cameras.iter().collect()),
-        "clip" => or_auto(shown.info.clips.iter().map(|clip| &clip.name).chain([&"all".to_owned()]).collect()),
+        _ if key == KEY.style => {
+            Style::built_in().map(String::from).chain(state.reloader.style_files.iter().cloned()).collect()
+        }
+        _ if key == KEY.msaa => shown.gpu_scene.gpu.info().samples.iter().map(u32::to_string).collect(),
+        _ if key == KEY.scene => or_auto(shown.info.scenes.iter().collect()),
+        _ if key == KEY.camera_name => or_auto(shown.info.cameras.iter().collect()),
+        _ if key == KEY.clip => {
+            or_auto(shown.info.clips.iter().map(|clip| &clip.name).chain([&"all".to_owned()]).collect())
+        }
         _ => Vec::new(),
     }
 }
 
 fn preset(ui: &mut Ui, state: &mut State) {
-    let choices = &mut state.session.choices;
+    let choices = &mut state.reloader.choices;
     row(ui, "preset", false, |ui| {
         let names: Vec<String> = [NO_PRESET].into_iter().chain(preset_names()).map(String::from).collect();
         if let Some(name) = control::choose(ui, choices.preset.as_deref().unwrap_or(NO_PRESET), &names) {
@@ -123,20 +127,20 @@ fn preset(ui: &mut Ui, state: &mut State) {
 }
 
 fn animation(ui: &mut Ui, state: &mut State) {
-    common(ui, state, "", |key| key == "clip");
-    let look = state.session.look(0);
+    common(ui, state, "", |key| key == KEY.clip);
+    let look = state.reloader.look(0);
     // At rest no clip is playing, and setting a time starts the first.
-    let duration = if look.duration() > 0.0 { look.duration() } else { state.session.shown.info.clips[0].seconds };
+    let duration = if look.duration() > 0.0 { look.duration() } else { state.reloader.shown.info.clips[0].seconds };
     ui.horizontal(|ui| {
         let button = Button::new(if state.is_playing { "Pause" } else { "Play" });
         if ui.add_sized(vec2(LABEL_WIDTH, 20.0), button).on_hover_text(keys::hint(Action::Play)).clicked() {
             state.act(Action::Play, ui.ctx());
         }
-        let mut time = look.shot.moment.time;
+        let mut time = look.params.animation.time;
         control::slider(ui, &mut time, &(0.0..=duration), false);
-        if time != look.shot.moment.time {
+        if time != look.params.animation.time {
             state.is_playing = false;
-            state.session.choices.set(0, "time", time);
+            state.reloader.choices.set_live(KEY.time, Value::Float(time));
         }
     });
 }

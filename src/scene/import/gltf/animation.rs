@@ -4,26 +4,9 @@ use super::accessor::valid;
 use super::document::Document;
 use super::nodes::Tree;
 use crate::scene::animation::{Channel, Interpolation, Property};
-use crate::scene::{Clip, Scene, Skin};
+use crate::scene::{Clip, Scene};
 use anyhow::{Context, Result, ensure};
-use glam::{Affine3A, Mat4};
-use gltf::json::{self, Index, animation as written};
-
-pub fn skin(document: &Document, tree: &Tree, index: Index<json::Skin>) -> Result<Skin> {
-    let skin = document.get(index)?;
-    ensure!(!skin.joints.is_empty(), "it has no joints");
-    let matrices = match skin.inverse_bind_matrices {
-        Some(accessor) => document.floats::<16>(accessor)?,
-        None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
-    };
-    ensure!(matrices.len() >= skin.joints.len(), "it has fewer inverse bind matrices than joints");
-    ensure!(
-        matrices.as_flattened().iter().all(|number| number.is_finite()),
-        "an inverse bind matrix is NaN or infinite"
-    );
-    let joint = |(&node, matrix)| Ok((tree.place_of(node)?, Affine3A::from_mat4(Mat4::from_cols_array(matrix))));
-    Ok(Skin { joints: skin.joints.iter().zip(&matrices).map(joint).collect::<Result<_>>()? })
-}
+use gltf::json::{self, animation as written};
 
 /// Checks that every weighted joint is in its skin, and takes the skin off a mesh that has no joints.
 pub fn check_skins(scene: &mut Scene) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The JSON of a glTF file and the bytes behind it.
 
-use super::compression;
+use super::meshopt_view;
 use crate::files::{decode_text, folder_of, read_limited};
 use crate::scene::import::sidecars::Sidecars;
 use crate::scene::limits;
@@ -161,7 +161,13 @@ impl Document {
                 view.byte_length.0,
             );
         };
-        let unpack = || compression::meshopt_view(self, packing).map_err(|error| format!("meshopt data: {error:#}"));
+        let number = |key: &str| meshopt_view::number(packing, key);
+        let source =
+            || self.buffer_range(number("buffer")? as usize, number("byteOffset").unwrap_or(0), number("byteLength")?);
+        let unpack = || {
+            let bytes = source().and_then(|source| meshopt_view::unpack(source, packing, |size| self.spend(size)));
+            bytes.map_err(|error| format!("meshopt data: {error:#}"))
+        };
         self.decompressed[index.value()].get_or_init(unpack).as_deref().map_err(|error| anyhow!("{error}"))
     }
 }

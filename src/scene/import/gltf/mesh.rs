@@ -1,8 +1,8 @@
 //! A glTF mesh: its primitives become the parts of one mesh, so that the outline is welded across them.
 
 use super::accessor::valid;
-use super::compression::Draco;
 use super::document::{Document, extension};
+use super::draco::Draco;
 use crate::scene::mesh::{Influence, Span, pack_color, strip_triangles};
 use crate::scene::{Mesh, Topology, Vertices};
 use anyhow::{Context, Result, ensure};

@@ -2,10 +2,11 @@
 
 mod accessor;
 mod animation;
-mod compression;
 mod document;
+mod draco;
 mod material;
 mod mesh;
+mod meshopt_view;
 mod nodes;
 
 use super::sidecars::Sidecars;

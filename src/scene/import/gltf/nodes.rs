@@ -2,9 +2,9 @@
 
 use super::document::{Document, as_index, extension};
 use super::material::Materials;
-use super::{animation, mesh};
+use super::mesh;
 use crate::scene::animation::unit_rotation;
-use crate::scene::{FileCamera, Instance, Lens, Node, Scene, Transform, limits, marks_hull};
+use crate::scene::{FileCamera, Instance, Lens, Node, Scene, Skin, Transform, limits, marks_hull};
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json::extensions::scene::khr_lights_punctual::Type as LightType;
@@ -130,9 +130,7 @@ impl Tree {
             let (mesh, materials) = &by_index[&mesh_index.value()];
             if let Some(skin) = node.skin.filter(|skin| !skins.contains_key(&skin.value())) {
                 skins.insert(skin.value(), scene.skins.len());
-                scene
-                    .skins
-                    .push(animation::skin(document, self, skin).with_context(|| format!("skin {}", skin.value()))?);
+                scene.skins.push(read_skin(document, self, skin).with_context(|| format!("skin {}", skin.value()))?);
             }
             let locals =
                 instance_transforms(document, node).with_context(|| format!("the instances of node {index}"))?;
@@ -187,4 +185,20 @@ fn instance_transforms(document: &Document, node: &json::Node) -> Result<Vec<Aff
         )
     };
     Ok((0..scales.len().max(rotations.len()).max(translations.len()).max(1)).map(transform).collect())
+}
+
+fn read_skin(document: &Document, tree: &Tree, index: Index<json::Skin>) -> Result<Skin> {
+    let skin = document.get(index)?;
+    ensure!(!skin.joints.is_empty(), "it has no joints");
+    let matrices = match skin.inverse_bind_matrices {
+        Some(accessor) => document.floats::<16>(accessor)?,
+        None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
+    };
+    ensure!(matrices.len() >= skin.joints.len(), "it has fewer inverse bind matrices than joints");
+    ensure!(
+        matrices.as_flattened().iter().all(|number| number.is_finite()),
+        "an inverse bind matrix is NaN or infinite"
+    );
+    let joint = |(&node, matrix)| Ok((tree.place_of(node)?, Affine3A::from_mat4(Mat4::from_cols_array(matrix))));
+    Ok(Skin { joints: skin.joints.iter().zip(&matrices).map(joint).collect::<Result<_>>()? })
 }

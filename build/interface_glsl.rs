@@ -1,0 +1,45 @@
+//! Writes the shaders' side of `src/render/interface.rs`.
+
+use crate::interface::{
+    ATTRIBUTES, AlphaMode, BINDINGS, DebugView, FRAME, Features, Field, FrameUniforms, INSTANCES, InstanceData,
+    MaterialConstants, Role, UvMap,
+};
+
+/// Each file's name and text.
+pub fn files() -> [(&'static str, String); 2] {
+    [("host_interface.glsl", interface()), ("host_attributes.glsl", attributes())]
+}
+
+fn members(fields: &[Field]) -> String {
+    fields.iter().map(|field| format!("    {} {};\n", field.glsl_type, field.name)).collect()
+}
+
+fn interface() -> String {
+    let constants = Features::default().constants();
+    let mut text = format!("const int PASS_CONSTANTS = {};\n", constants.len());
+    for (id, (name, value)) in constants.iter().enumerate() {
+        text += &format!("layout(constant_id = {id}) const {} {name} = {};\n", value.glsl_type(), value.literal());
+    }
+    for (value, name) in [AlphaMode::NAMES, Role::NAMES, DebugView::NAMES].iter().flat_map(|it| it.iter().enumerate()) {
+        text += &format!("const int {name} = {value};\n");
+    }
+    text += &format!("struct UvMap {{\n{}}};\n", members(UvMap::FIELDS));
+    text += &format!("layout(push_constant) uniform Material {{\n{}}} material;\n", members(MaterialConstants::FIELDS));
+    for it in BINDINGS {
+        let block = if *it == FRAME { format!(" {{\n{}}}", members(FrameUniforms::FIELDS)) } else { String::new() };
+        text += &format!(
+            "layout(set = {}, binding = {}) uniform {}{block} {};\n",
+            it.set, it.binding, it.glsl_type, it.name
+        );
+    }
+    text
+}
+
+fn attributes() -> String {
+    let of_instance = (INSTANCES.location..).zip(InstanceData::FIELDS).map(|(at, it)| (at, it.glsl_type, it.name));
+    let of_vertex = ATTRIBUTES.iter().map(|(stream, kind, name)| (stream.location, *kind, *name));
+    of_instance
+        .chain(of_vertex)
+        .map(|(at, kind, name)| format!("layout(location = {at}) in {kind} {name};\n"))
+        .collect()
+}

@@ -1,0 +1,26 @@
+#version 450
+#extension GL_EXT_demote_to_helper_invocation : require
+// The ground is bare paper outside shadows, whatever the style would print there.
+#include "shading.glsl"
+
+// Whether `amount`, which is never negative, is above zero in any pixel of this 2x2 quad.
+bool pass_any_in_quad(float amount) {
+    float in_row = amount + abs(dFdxFine(amount));
+    return in_row + abs(dFdyFine(in_row)) > 0.0;
+}
+
+void main() {
+    Surface surface = pass_surface_here(vec4(1.0));
+    if (SHOW == SHOW_OVERDRAW) {
+        pass_target = vec4(OVERDRAW_STEP, 1.0);
+        return;
+    }
+    // Most of it is bare, and a quad that is demoted whole stops here. Unlike `discard`, this keeps derivatives defined.
+    if (!pass_any_in_quad(1.0 - surface.sunlit)) {
+        demote;
+    }
+    pass_target = vec4(mix(pass_color(surface), surface.paper, surface.sunlit), 1.0);
+}
+
+// Last, so that a name that is already taken is reported at the style's own line.
+#include "inkpass:style"

@@ -1,0 +1,10 @@
+#version 450
+#include "interface.glsl"
+#include "cutout.glsl"
+
+layout(location = 0) out vec4 target;
+
+void main() {
+    discard_holes();
+    target = vec4(SHOW == SHOW_OVERDRAW ? OVERDRAW_STEP : material.color.rgb, 1.0);
+}

@@ -1,0 +1,7 @@
+#version 450
+#include "main_vertex.glsl"
+
+void main() {
+    transform_vertex();
+    gl_PointSize = 2.0 * SCALE;
+}

@@ -1,7 +1,0 @@
-#version 450
-// Only cut-outs have a fragment stage in the shadow pass.
-#include "cutout.glsl"
-
-void main() {
-    discard_holes();
-}

@@ -1,0 +1,162 @@
+//! What one frame in flight owns. Its buffers are kept from frame to frame, and only ever grow.
+
+use super::record::PassContext;
+use super::report::{Frame, PassReport};
+use super::view_resources::ViewResources;
+use crate::gpu::{
+    Binding, BindingDesc, Buffer, CommandBuffer, DescriptorSet, Gpu, Image, MemoryLocation, Probe, Profiler, Queries,
+};
+use crate::render::interface::{BINDINGS, FRAME, FRAME_SET, FrameUniforms};
+use crate::render::passes::PoseUpload;
+use crate::render::resources::GpuScene;
+use crate::render::visibility::{DrawList, StreamUpdate};
+use anyhow::Result;
+use ash::vk::{self, BufferUsageFlags as Usage};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+pub struct FrameContext {
+    /// First, so that dropping waits for the GPU before the rest goes.
+    commands: CommandBuffer,
+    queries: Queries,
+    frame_sets: Vec<DescriptorSet>,
+    uniforms: Buffer,
+    indirect: GrowingBuffer,
+    staging: GrowingBuffer,
+    readback: GrowingBuffer,
+    submitted: Option<Submitted>,
+}
+
+struct Submitted {
+    passes: Vec<PassReport>,
+    probe: Probe,
+    start: Instant,
+    record_time: Duration,
+    /// Keeps the pipelines and images alive while the GPU uses them.
+    _resources: Arc<ViewResources>,
+}
+
+struct GrowingBuffer {
+    name: &'static str,
+    usage: Usage,
+    location: MemoryLocation,
+    buffer: Option<Buffer>,
+}
+
+impl GrowingBuffer {
+    fn with_room(&mut self, gpu: &Gpu, bytes: usize) -> Result<&mut Buffer> {
+        let buffer = match self.buffer.take().filter(|buffer| buffer.size >= bytes) {
+            Some(buffer) => buffer,
+            None => Buffer::new(gpu, self.name, bytes.next_multiple_of(1 << 16), self.usage, self.location)?,
+        };
+        Ok(self.buffer.insert(buffer))
+    }
+}
+
+impl FrameContext {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let growing = |name, usage, location| GrowingBuffer { name, usage, location, buffer: None };
+        Ok(Self {
+            commands: CommandBuffer::new(gpu, "a frame")?,
+            queries: Queries::new(gpu),
+            frame_sets: Vec::new(),
+            uniforms: Buffer::new(
+                gpu,
+                "frame uniforms",
+                size_of::<FrameUniforms>(),
+                Usage::UNIFORM_BUFFER,
+                MemoryLocation::HostToDevice,
+            )?,
+            indirect: growing("the draw list", Usage::INDIRECT_BUFFER, MemoryLocation::HostToDevice),
+            staging: growing("the staged pose", Usage::TRANSFER_SRC, MemoryLocation::Staging),
+            readback: growing("the read-back buffer", Usage::TRANSFER_DST, MemoryLocation::Readback),
+            submitted: None,
+        })
+    }
+
+    /// Records and submits a frame that the CPU began at `start`. The one before must have been waited for.
+    pub fn submit(
+        &mut self,
+        resources: &Arc<ViewResources>,
+        list: &DrawList,
+        updates: &[StreamUpdate],
+        probe: Probe,
+        start: Instant,
+    ) -> Result<()> {
+        let (gpu_scene, layout) = (&*resources.gpu_scene, resources.layout(probe));
+        let indirect = self.indirect.with_room(&gpu_scene.gpu, size_of_val(list.draws()))?;
+        indirect.write(0, list.draws());
+        self.uniforms.write(0, &[list.uniforms]);
+        if self.frame_sets.len() < resources.steps.len() {
+            self.frame_sets = gpu_scene.layout.allocate(FRAME_SET, resources.steps.len())?;
+        }
+        for (set, step) in self.frame_sets.iter_mut().zip(&resources.steps) {
+            let binding = |place: BindingDesc| match step.inputs.iter().find(|input| input.binding == place) {
+                Some(input) => Binding::Texture(&layout.images[&input.target], &resources.samplers[&input.sampler]),
+                None if place == FRAME => Binding::Uniform(&self.uniforms),
+                // Some drivers read every descriptor of a set, and this one may still name an image that is gone.
+                None => gpu_scene.textures.blank_lut.binding(),
+            };
+            set.write(BINDINGS.iter().filter(|place| place.set == FRAME_SET).map(|&place| (place, binding(place))));
+        }
+        let upload = stage(gpu_scene, &mut self.staging, updates)?;
+
+        let context = PassContext { resources, layout, list, upload, frame_sets: &self.frame_sets, indirect };
+        let mut profiler = Profiler::begin(&mut self.commands, &mut self.queries, probe, resources.passes.len())?;
+        let passes = context.record(&mut profiler)?;
+        profiler.end();
+        let record_time = start.elapsed();
+        self.commands.submit()?;
+        self.submitted = Some(Submitted { passes, probe, start, record_time, _resources: resources.clone() });
+        Ok(())
+    }
+
+    /// Waits for the frame that was submitted, if any, and reads its queries.
+    pub fn wait(&mut self) -> Result<Option<Frame>> {
+        self.commands.wait()?;
+        let Some(Submitted { mut passes, probe, start, record_time, .. }) = self.submitted.take() else {
+            return Ok(None);
+        };
+        let wall_time = start.elapsed();
+        let reading = self.queries.read()?;
+        if probe == Probe::Passes {
+            passes.iter_mut().zip(&reading.spans).for_each(|(pass, span)| pass.gpu_time = Some(*span));
+        }
+        let counted = passes.iter_mut().filter(|pass| pass.draws > 0);
+        counted.zip(reading.counters).for_each(|(pass, counters)| pass.counters = counters);
+        let gpu_time = (!reading.spans.is_empty()).then(|| reading.spans.iter().sum());
+        Ok(Some(Frame { passes, gpu_time, gpu_start: reading.start, start, record_time, wall_time }))
+    }
+
+    /// The bytes of an image of four to a pixel, in memory that may be slow to read in small pieces.
+    pub fn read_back(&mut self, gpu: &Gpu, image: &Image) -> Result<&[u8]> {
+        self.wait()?;
+        let bytes = 4 * image.desc.size[0] as usize * image.desc.size[1] as usize;
+        let buffer = self.readback.with_room(gpu, bytes)?;
+        self.commands.begin()?;
+        self.commands.read_back(image, buffer);
+        self.commands.submit()?;
+        self.commands.wait()?;
+        Ok(&buffer.read()[..bytes])
+    }
+}
+
+fn stage<'a>(
+    gpu_scene: &'a GpuScene,
+    staging: &'a mut GrowingBuffer,
+    updates: &[StreamUpdate],
+) -> Result<PoseUpload<'a>> {
+    let staging = staging.with_room(&gpu_scene.gpu, updates.iter().map(|update| update.bytes.len()).sum())?;
+    let (mut copies, mut offset) = (Vec::new(), 0);
+    for StreamUpdate { stream, first, bytes } in updates {
+        staging.write(offset, bytes);
+        let region = vk::BufferCopy {
+            src_offset: offset as u64,
+            dst_offset: (first * stream.stride()) as u64,
+            size: bytes.len() as u64,
+        };
+        copies.push((gpu_scene.geometry.buffer(*stream), region));
+        offset += bytes.len();
+    }
+    Ok(PoseUpload { staging, copies })
+}

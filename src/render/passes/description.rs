@@ -1,0 +1,130 @@
+//! What a pass says of itself.
+
+use crate::gpu::{BindingDesc, Blend, Buffer, CommandBuffer, SamplerDesc};
+use crate::render::config::{RenderConfig, Target};
+use crate::render::resources::{DrawStateDesc, MaterialVariant, ViewKind};
+use crate::settings::{Show, Styled};
+use anyhow::Result;
+use ash::vk;
+use glam::Vec3;
+
+/// One timed part of the frame.
+pub struct Pass {
+    /// Of its timing, its debug label and its exported files.
+    pub name: &'static str,
+    /// In charts and debuggers, as sRGB.
+    pub color: [u8; 3],
+    pub work: PassWork,
+}
+
+pub enum PassWork {
+    /// Commands outside any rendering scope, in the frames whose pose has changed.
+    Transfer(fn(&CommandBuffer, &PoseUpload<'_>)),
+    Render {
+        /// What its cost mostly follows.
+        unit: CostUnit,
+        /// None, where the settings skip the pass.
+        steps: fn(&RenderConfig) -> Result<Vec<Step>>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CostUnit {
+    Triangle,
+    Pixel,
+}
+
+/// A new pose, staged and waiting to be copied to the vertex streams.
+pub struct PoseUpload<'a> {
+    pub staging: &'a Buffer,
+    pub copies: Vec<(&'a Buffer, vk::BufferCopy)>,
+}
+
+/// The ways in which a step draws a material: none, if it leaves it out.
+pub type MaterialStates = fn(&MaterialVariant, &Styled, &RenderConfig) -> Result<Vec<DrawStateDesc>>;
+
+/// Draws into one set of attachments. Whether they are cleared, loaded or stored follows from the steps around it.
+#[derive(Clone, Default)]
+pub struct Step {
+    pub colors: Vec<Attachment>,
+    pub depth: Option<Attachment>,
+    pub inputs: Vec<Input>,
+    pub view: ViewKind,
+    pub materials: Option<MaterialStates>,
+    /// Draws that need no mesh.
+    pub procedural: Vec<DrawStateDesc>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Attachment {
+    pub target: Target,
+    /// What it starts as, if no earlier step has written it. `None` if this step only keeps it bound, to share a scope.
+    pub clear: Option<[f32; 4]>,
+    pub resolve: Option<Target>,
+}
+
+/// An image that shaders sample.
+#[derive(Clone, Copy)]
+pub struct Input {
+    pub binding: BindingDesc,
+    pub target: Target,
+    pub sampler: SamplerDesc,
+}
+
+impl Attachment {
+    pub fn new(target: Target, clear: [f32; 4]) -> Self {
+        Self { target, clear: Some(clear), resolve: None }
+    }
+
+    /// The colour that the camera's passes share.
+    pub fn color(config: &RenderConfig) -> Self {
+        let background = if config.common().show == Show::Overdraw { Vec3::ZERO } else { config.common().paper };
+        Self::new(config.color(), background.extend(1.0).into())
+    }
+
+    /// The depth that the camera's passes share.
+    pub fn depth(config: &RenderConfig) -> Option<Self> {
+        Some(Self::new(config.depth()?, [0.0; 4]))
+    }
+}
+
+impl Pass {
+    pub fn steps(&self, config: &RenderConfig) -> Result<Vec<Step>> {
+        match self.work {
+            PassWork::Transfer(_) => Ok(Vec::new()),
+            PassWork::Render { steps, .. } => steps(config),
+        }
+    }
+
+    pub fn cost_unit(&self) -> Option<CostUnit> {
+        if let PassWork::Render { unit, .. } = self.work { Some(unit) } else { None }
+    }
+}
+
+impl Step {
+    pub fn attachments(&self) -> impl Iterator<Item = &Attachment> {
+        self.colors.iter().chain(&self.depth)
+    }
+
+    pub fn draws_nothing(&self) -> bool {
+        self.materials.is_none() && self.procedural.is_empty()
+    }
+
+    /// Its states for a material, or with `None` its procedural ones, ready to be made into pipelines.
+    pub fn states(&self, material: Option<&MaterialVariant>, config: &RenderConfig) -> Result<Vec<DrawStateDesc>> {
+        let mut states = match (material, self.materials) {
+            (Some(material), Some(states)) => states(material, config.settings.for_material(&material.name), config)?,
+            (Some(_), None) => Vec::new(),
+            (None, _) => self.procedural.clone(),
+        };
+        for DrawStateDesc { pipeline, .. } in &mut states {
+            pipeline.color_formats = self.colors.iter().map(|it| it.target.format).collect();
+            pipeline.depth_format = self.depth.map(|it| it.target.format);
+            pipeline.samples = self.attachments().map(|it| it.target.samples).max().unwrap_or(1);
+            if self.colors.iter().any(|it| it.clear.is_none()) {
+                pipeline.blend = Blend::NoColor;
+            }
+        }
+        Ok(states)
+    }
+}

@@ -1,0 +1,25 @@
+//! The passes, one file each. Whatever times, shows or exports a pass learns of it from here.
+
+mod description;
+mod main;
+mod outline;
+mod resolve;
+mod shadow;
+mod upload;
+
+pub use description::{Attachment, CostUnit, Pass, PassWork, PoseUpload, Step};
+
+/// The frame, from top to bottom.
+pub static PASSES: &[&Pass] = &[&upload::PASS, &shadow::PASS, &main::PASS, &outline::PASS, &resolve::PASS];
+
+impl Pass {
+    /// The pass of this name, and its place in the frame.
+    pub fn find(name: &str) -> Option<(usize, &'static Self)> {
+        PASSES.iter().copied().enumerate().find(|(_, pass)| pass.name == name)
+    }
+
+    /// The colour of a timing in charts. One that is not a pass's is grey.
+    pub fn color_of(name: &str) -> [u8; 3] {
+        Self::find(name).map_or([120, 116, 134], |(_, pass)| pass.color)
+    }
+}

@@ -1,0 +1,51 @@
+//! Depth from one directional light, fitted to what the camera sees.
+
+use super::description::{Attachment, CostUnit, Input, Pass, PassWork, Step};
+use crate::gpu::{SamplerDesc, Stream};
+use crate::render::config::RenderConfig;
+use crate::render::interface::{COLORS, FIRST_UVS, Features, INSTANCES, POSITIONS, SECOND_UVS, SHADOW_MAP};
+use crate::render::resources::{DrawStateDesc, Hull, MaterialVariant, ViewKind};
+use crate::scene::Form;
+use crate::settings::Styled;
+use anyhow::Result;
+use ash::vk;
+
+pub static PASS: Pass =
+    Pass { name: "shadow", color: [0, 165, 225], work: PassWork::Render { unit: CostUnit::Triangle, steps } };
+
+/// Only cut-outs read past the positions.
+const STREAMS: &[Stream] = &[INSTANCES, POSITIONS, COLORS, FIRST_UVS, SECOND_UVS];
+
+fn steps(config: &RenderConfig) -> Result<Vec<Step>> {
+    let depth = Some(Attachment::new(config.shadow_map(), [1.0; 4]));
+    let step = Step { depth, view: ViewKind::Light, materials: Some(states), ..Step::default() };
+    Ok(Vec::from_iter((config.shadow_size > 0).then_some(step)))
+}
+
+fn states(material: &MaterialVariant, _: &Styled, _: &RenderConfig) -> Result<Vec<DrawStateDesc>> {
+    if !material.is_surface() || matches!(material.hull, Hull::Drawn { .. }) {
+        return Ok(Vec::new());
+    }
+    let mut state = material.unshaded_state("shadow.vert", None, "shadow_cutout.frag", Features::default());
+    state.pipeline.streams = STREAMS;
+    state.pipeline.depth_test = vk::CompareOp::LESS;
+    state.pipeline.depth_bias = [2, 1];
+    // A solid's far side adds nothing. A sheet casts a shadow whichever way it faces.
+    state.cull = if material.form == Form::Solid { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
+    Ok(vec![state])
+}
+
+/// The map, for a later pass to read.
+pub fn input(config: &RenderConfig) -> Input {
+    let target = config.shadow_map();
+    let can_filter = config.gpu.supports(target.format, vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR);
+    let filter = if can_filter { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
+    // The fit leaves an empty rim, so clamping to it lights everything outside the map.
+    let wrap = [vk::SamplerAddressMode::CLAMP_TO_EDGE; 2];
+    let compare = Some(vk::CompareOp::LESS_OR_EQUAL);
+    Input {
+        binding: SHADOW_MAP,
+        target,
+        sampler: SamplerDesc { magnify: filter, minify: filter, mipmaps: None, wrap, compare },
+    }
+}

@@ -1,0 +1,105 @@
+//! The one frame function. `render`, `bench` and `view` all draw through it, so what is timed is what is seen.
+
+use super::config::RenderConfig;
+use super::frame::{Frame, FrameContext};
+use super::look::Look;
+use super::resources::GpuScene;
+use super::visibility::{DrawList, PosedScene};
+use crate::error::Error;
+use crate::gpu::{Gpu, Probe};
+use crate::scene::Scene;
+use crate::settings::Settings;
+use anyhow::{Result, ensure};
+use image::RgbImage;
+use std::sync::Arc;
+use std::time::Instant;
+
+/// Draws one scene.
+pub struct Renderer {
+    /// One for each frame in flight; the last is the newest.
+    contexts: Vec<FrameContext>,
+    pub(crate) gpu_scene: Arc<GpuScene>,
+    /// What the vertex streams hold.
+    posed: Option<PosedScene>,
+    pub(super) list: DrawList,
+}
+
+impl Renderer {
+    /// Puts a scene on the GPU, after preparing it in full if [`Scene::prepare`] has not been called.
+    pub fn new(gpu: &Gpu, scene: Scene) -> Result<Self> {
+        Self::with_frames_in_flight(Arc::new(GpuScene::new(gpu, scene).map_err(Error::or_bad_input)?), 1)
+    }
+
+    pub(crate) fn with_frames_in_flight(gpu_scene: Arc<GpuScene>, count: usize) -> Result<Self> {
+        let contexts = (0..count).map(|_| FrameContext::new(&gpu_scene.gpu)).collect::<Result<_>>()?;
+        Ok(Self { contexts, gpu_scene, posed: None, list: DrawList::default() })
+    }
+
+    /// The scene, with any notes on how it was loaded.
+    pub fn scene(&self) -> &Scene {
+        &self.gpu_scene.scene
+    }
+
+    /// The device.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu_scene.gpu
+    }
+
+    /// Builds the pipelines and images for some settings.
+    pub fn look(&self, settings: &Settings) -> Result<Look> {
+        Look::new(&self.gpu_scene, RenderConfig::new(self.gpu(), settings, self.scene().picture), "picture")
+    }
+
+    /// Draws a frame, waits for it, and reports what `probe` measured.
+    pub fn draw(&mut self, look: &Look, probe: Probe) -> Result<Frame> {
+        self.submit(look, probe)?;
+        let context = self.contexts.last_mut().expect("there is at least one");
+        Ok(context.wait()?.expect("a frame was just submitted"))
+    }
+
+    /// Draws a frame and reads it back.
+    pub fn picture(&mut self, look: &Look) -> Result<RgbImage> {
+        self.picture_with(look, Probe::FreeRunning)
+    }
+
+    /// The same, with the frame recorded as it is for `probe`. The picture does not depend on that.
+    pub fn picture_with(&mut self, look: &Look, probe: Probe) -> Result<RgbImage> {
+        self.draw(look, probe)?;
+        let pixels = self.contexts[0].read_back(&self.gpu_scene.gpu, look.resources.output())?;
+        let [width, height] = look.size();
+        let (mut picture, mut row) = (RgbImage::new(width, height), vec![[0; 4]; width as usize]);
+        for (to, from) in picture.chunks_exact_mut(3 * row.len()).zip(pixels.chunks_exact(4 * row.len())) {
+            // The mapping may be uncached, so it is read in one run and not a byte at a time.
+            row.as_flattened_mut().copy_from_slice(from);
+            to.as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(&row)
+                .for_each(|(rgb, &[red, green, blue, _])| *rgb = [red, green, blue]);
+        }
+        Ok(picture)
+    }
+
+    /// Makes the next frame pose the scene, even at the same time in the clip as the last.
+    pub(crate) fn forget_pose(&mut self) {
+        self.posed = None;
+    }
+
+    /// Submits a frame without waiting for it. Returns the report of the earlier frame whose place it takes.
+    pub(crate) fn submit(&mut self, look: &Look, probe: Probe) -> Result<Option<Frame>> {
+        ensure!(Arc::ptr_eq(&look.resources.gpu_scene, &self.gpu_scene), "this look was made by another renderer");
+        self.contexts.rotate_left(1);
+        let context = self.contexts.last_mut().expect("there is at least one");
+        let earlier = context.wait()?;
+
+        let start = Instant::now();
+        let (posed, updates) = match self.posed.take() {
+            Some(posed) if posed.animation == look.params.animation => (posed, Vec::new()),
+            _ => PosedScene::new(&self.gpu_scene, look.params.animation),
+        };
+        look.cull(&posed, &mut self.list);
+        context.submit(&look.resources, &self.list, &updates, probe, start)?;
+        self.posed = Some(posed);
+        Ok(earlier)
+    }
+}

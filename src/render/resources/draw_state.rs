@@ -1,0 +1,110 @@
+//! All that is bound for a batch of draws.
+
+use super::textures::LutTexture;
+use crate::gpu::{Blend, Pipeline, PipelineDesc, ShaderModule};
+use crate::render::interface::{Features, MaterialConstants};
+use crate::settings::PressInks;
+use crate::shader::embedded;
+use ash::vk;
+use std::sync::Arc;
+
+/// Whose view a pass draws, which is also what its draws are culled against.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ViewKind {
+    #[default]
+    Camera,
+    Light,
+}
+
+/// How the draws of one layer are sorted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum DrawOrder {
+    #[default]
+    Any,
+    /// So that hidden pixels are not shaded.
+    FrontToBack,
+    /// Likewise, and for surfaces with no holes, whose back faces can go last or not at all.
+    FrontFacesFirst,
+    BackToFront,
+}
+
+/// How a pass draws one material, or something that needs none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DrawStateDesc {
+    /// Within a pass, lower layers are drawn first. All states of a layer have one order.
+    pub layer: u8,
+    pub order: DrawOrder,
+    pub pipeline: PipelineDesc,
+    pub cull: vk::CullModeFlags,
+    pub constants: MaterialConstants,
+    /// Which material descriptor set.
+    pub textures: usize,
+    /// Whether its fragment shader holds a style, whose parameters follow the features among its constants.
+    pub runs_style: bool,
+    pub press_inks: Option<PressInks>,
+    /// How far it may draw outside its mesh, in pixels.
+    pub margin: f32,
+    /// How many vertices its shader makes up, if it draws no mesh.
+    pub procedural_vertices: u32,
+}
+
+impl DrawStateDesc {
+    /// Triangles, tested against reversed depth. The pass's attachments later give the pipeline its formats.
+    pub fn new(vertex: &str, fragment: Option<ShaderModule>, features: Features) -> Self {
+        let pipeline = PipelineDesc {
+            vertex: pass_module(vertex),
+            fragment,
+            constants: features.bits(),
+            streams: &[],
+            topology: vk::PrimitiveTopology::TRIANGLE_LIST,
+            color_formats: Vec::new(),
+            depth_format: None,
+            samples: 1,
+            blend: Blend::Replace,
+            depth_test: vk::CompareOp::GREATER_OR_EQUAL,
+            depth_write: true,
+            depth_bias: [0, 0],
+        };
+        let (layer, order, cull, constants, textures, runs_style, press_inks, margin, procedural_vertices) =
+            Default::default();
+        Self { layer, order, pipeline, cull, constants, textures, runs_style, press_inks, margin, procedural_vertices }
+    }
+
+    /// One triangle that covers the picture, in front of everything.
+    pub fn fullscreen(fragment: ShaderModule, features: Features) -> Self {
+        Self { procedural_vertices: 3, ..Self::new("fullscreen.vert", Some(fragment), features) }
+    }
+}
+
+/// A shader in `glsl/passes`.
+pub fn pass_module(name: &str) -> ShaderModule {
+    ShaderModule { name: name.into(), words: embedded::module(name) }
+}
+
+/// A description with its GPU objects.
+pub struct DrawState {
+    pub desc: DrawStateDesc,
+    pub pipeline: Arc<Pipeline>,
+    pub lut: Option<Arc<LutTexture>>,
+}
+
+/// What culling and sorting read of a state, kept apart because they read it for every object.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Batching {
+    /// Which step of the frame draws it.
+    pub step: usize,
+    pub layer: u8,
+    pub order: DrawOrder,
+    pub cull: vk::CullModeFlags,
+    pub view: ViewKind,
+    pub has_margin: bool,
+}
+
+/// Every state of a frame.
+pub struct DrawStates {
+    pub all: Vec<DrawState>,
+    /// For each state.
+    pub batching: Vec<Batching>,
+    /// For each material variant, the states that it is drawn with.
+    pub of_material: Vec<Vec<u32>>,
+}

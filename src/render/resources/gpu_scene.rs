@@ -1,0 +1,206 @@
+//! A scene on the GPU: all that settings do not change.
+
+use super::cache::Cache;
+use super::draw_state::{DrawState, DrawStateDesc};
+use super::geometry::Geometry;
+use super::material::{Hull, MaterialVariant, effective_alpha};
+use super::separation_lut::separation_lut;
+use super::textures::{LutTexture, TextureSet, Textures};
+use crate::gpu::{Gpu, Image, ImageDesc, Pipeline, PipelineDesc, PipelineLayout, Sampler, SamplerDesc, Uploader};
+use crate::render::interface::{AlphaMode, BINDINGS, MaterialConstants};
+use crate::scene::{Aabb, Alpha, AnimationTime, Effort, Form, Framing, Part, Scene, marks_hull};
+use crate::settings::PressInks;
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// One part of one instance: the unit of culling, and one element of the instance stream.
+#[derive(Clone, Copy, Debug)]
+pub struct Object {
+    pub instance: u32,
+    pub mesh: u32,
+    pub part: u32,
+    pub material: u32,
+    pub variant: u32,
+}
+
+pub struct GpuScene {
+    pub gpu: Gpu,
+    pub scene: Scene,
+    /// Those that can be drawn together are neighbours.
+    pub objects: Vec<Object>,
+    pub variants: Vec<MaterialVariant>,
+    pub geometry: Geometry,
+    pub textures: Textures,
+    pub layout: PipelineLayout,
+    pipelines: Cache<PipelineDesc, Pipeline>,
+    luts: Cache<PressInks, LutTexture>,
+    samplers: Cache<SamplerDesc, Sampler>,
+    /// By name as well, since two images of one frame may be alike.
+    images: Cache<(&'static str, ImageDesc), Image>,
+    framings: Mutex<Vec<(AnimationTime, Arc<Framing>)>>,
+}
+
+/// The one layout that all passes share.
+pub fn pipeline_layout(gpu: &Gpu) -> Result<PipelineLayout> {
+    PipelineLayout::new(gpu, BINDINGS, size_of::<MaterialConstants>())
+}
+
+impl GpuScene {
+    pub fn new(gpu: &Gpu, mut scene: Scene) -> Result<Self> {
+        ensure!(
+            !scene.instances.is_empty() && scene.picture.is_none_or(|size| !size.contains(&0)),
+            "there is nothing to draw"
+        );
+        scene.prepare(Effort::Full);
+        let (objects, mut variants) = list_objects(&scene);
+        let mut wanted: Vec<TextureSet> = Vec::new();
+        let mut known = HashMap::new();
+        for variant in &mut variants {
+            variant.textures = *known.entry(variant.bindings).or_insert_with(|| {
+                wanted.push(variant.bindings);
+                wanted.len() - 1
+            });
+        }
+        let layout = pipeline_layout(gpu)?;
+        let mut uploader = Uploader::new(gpu)?;
+        let geometry = Geometry::new(gpu, &mut uploader, &scene, objects.len())?;
+        let textures = Textures::new(gpu, &layout, &mut uploader, &mut scene, &wanted)?;
+        uploader.finish()?;
+        let (pipelines, luts, samplers, images, framings) = Default::default();
+        Ok(Self {
+            gpu: gpu.clone(),
+            scene,
+            objects,
+            variants,
+            geometry,
+            textures,
+            layout,
+            pipelines,
+            luts,
+            samplers,
+            images,
+            framings,
+        })
+    }
+
+    pub fn image(&self, name: &'static str, desc: ImageDesc) -> Result<Arc<Image>> {
+        self.images.get_or_make(&(name, desc), || Image::new(&self.gpu, name, desc))
+    }
+
+    pub fn sampler(&self, desc: SamplerDesc) -> Result<Arc<Sampler>> {
+        self.samplers.get_or_make(&desc, || Sampler::new(&self.gpu, desc))
+    }
+
+    pub fn draw_states(&self, descs: Vec<DrawStateDesc>) -> Result<Vec<DrawState>> {
+        let pipeline = |desc: &PipelineDesc| self.pipelines.get_or_make(desc, || Pipeline::new(&self.layout, desc));
+        let lut = |inks: &PressInks| {
+            self.luts.get_or_make(inks, || {
+                let mut uploader = Uploader::new(&self.gpu)?;
+                let lut = LutTexture::new(&self.gpu, &self.layout, &mut uploader, separation_lut(inks))?;
+                uploader.finish().map(|()| lut)
+            })
+        };
+        let distinct: HashSet<&PipelineDesc> = descs.iter().map(|desc| &desc.pipeline).collect();
+        let _compiled_in_parallel: Vec<Arc<Pipeline>> =
+            distinct.into_par_iter().map(pipeline).collect::<Result<_>>()?;
+        let state = |desc: DrawStateDesc| {
+            Ok(DrawState {
+                pipeline: pipeline(&desc.pipeline)?,
+                lut: desc.press_inks.as_ref().map(lut).transpose()?,
+                desc,
+            })
+        };
+        descs.into_iter().map(state).collect()
+    }
+
+    pub fn part(&self, object: &Object) -> &Part {
+        &self.scene.meshes[object.mesh as usize].parts[object.part as usize]
+    }
+
+    /// The scene's bounds through the whole of the clip that `animation` is in.
+    pub fn framing(&self, animation: AnimationTime) -> Arc<Framing> {
+        let animation = AnimationTime { time: 0.0, ..animation };
+        let mut framings = self.framings.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = framings.iter().position(|(known, _)| *known == animation).unwrap_or_else(|| {
+            framings.push((animation, Arc::new(Framing::new(&self.scene, animation))));
+            framings.len() - 1
+        });
+        framings[known].1.clone()
+    }
+}
+
+fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
+    let rest = scene.pose(AnimationTime::default());
+    let textures = scene.textures.iter().zip(scene.textures_with_alpha_in_use());
+    let has_clear_texels: Vec<bool> = textures.map(|(texture, in_use)| in_use && texture.has_alpha()).collect();
+    let is_hull_material: Vec<bool> = scene.materials.iter().map(|material| marks_hull(&material.name)).collect();
+    let parts_of = |instance: &'_ crate::scene::Instance| {
+        scene.meshes[instance.mesh].parts.iter().zip(instance.materials.to_vec())
+    };
+
+    let mut artists_hulls: Vec<Aabb> = Vec::new();
+    for instance in &scene.instances {
+        let hulls = parts_of(instance).filter(|(_, material)| instance.is_hull || is_hull_material[*material]);
+        artists_hulls.extend(hulls.map(|(part, _)| part.bounds.transformed(&scene.placement(instance, &rest))));
+    }
+
+    let (mut objects, mut variants) = (Vec::new(), Vec::<MaterialVariant>::new());
+    let mut known = HashMap::new();
+    for (index, instance) in (0..).zip(&scene.instances) {
+        let (mesh, placement) = (&scene.meshes[instance.mesh], scene.placement(instance, &rest));
+        let alpha_of = |part: &Part, material: usize| {
+            effective_alpha(&scene.materials[material], |at| has_clear_texels[at], part.has.colors)
+        };
+        // A solid with holes cut in it shows its inside.
+        let has_holes = parts_of(instance).any(|(part, material)| alpha_of(part, material) != Alpha::Opaque);
+        let form = if has_holes && mesh.form == Form::Solid { Form::Open } else { mesh.form };
+        for (part_index, (part, material)) in (0..).zip(parts_of(instance)) {
+            let is_within = |hull: &Aabb| {
+                let placed = part.bounds.transformed(&placement);
+                hull.union(placed).radius() < 1.1 * hull.radius()
+            };
+            let hull = if instance.is_hull || is_hull_material[material] {
+                Hull::Drawn { inside_out: form == Form::InsideOut }
+            } else if artists_hulls.iter().any(is_within) {
+                Hull::Replaced
+            } else {
+                Hull::Generated
+            };
+            let variant = *known.entry((material, part.topology, part.has, form, hull)).or_insert_with(|| {
+                variants.push(MaterialVariant {
+                    form,
+                    hull,
+                    ..MaterialVariant::new(scene, &scene.materials[material], alpha_of(part, material), part)
+                });
+                variants.len() - 1
+            });
+            if let Some(texture) = scene.materials[material].texture.filter(|texture| !texture.sampling.magnify_nearest)
+            {
+                let (width, height) = scene.textures[texture.texture].levels[0].dimensions();
+                let texels = (width as f32 * height as f32 * texture.transform.matrix2.determinant().abs()).sqrt();
+                let density = texels * part.uv_density / placement.matrix3.determinant().abs().cbrt();
+                variants[variant].texel_density = variants[variant].texel_density.min(density);
+            }
+            objects.push(Object {
+                instance: index,
+                mesh: instance.mesh as u32,
+                part: part_index,
+                material: material as u32,
+                variant: variant as u32,
+            });
+        }
+    }
+    // A plain colour travels with the instance, so only textures and blending part one mesh's instances.
+    objects.sort_by_key(|object| {
+        let variant = &variants[object.variant as usize];
+        (
+            variant.features.alpha != AlphaMode::Opaque,
+            variant.bindings[0].map(|(texture, _)| texture),
+            object.mesh,
+            object.part,
+        )
+    });
+    (objects, variants)
+}

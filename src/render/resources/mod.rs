@@ -1,0 +1,16 @@
+//! What lives on the GPU for as long as a scene does, and the states that it is drawn with.
+
+mod cache;
+mod draw_state;
+mod geometry;
+mod gpu_scene;
+mod material;
+mod separation_lut;
+mod textures;
+
+pub use draw_state::{Batching, DrawOrder, DrawStateDesc, DrawStates, ViewKind, pass_module};
+pub use geometry::{WELDED_SCALE, packed_directions, stream_bytes};
+pub use gpu_scene::{GpuScene, pipeline_layout};
+pub use material::{Hull, MaterialVariant};
+pub use separation_lut::separation_lut;
+pub use textures::LUT_SAMPLER;

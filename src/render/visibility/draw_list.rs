@@ -1,0 +1,85 @@
+//! Everything that one frame draws.
+
+use super::batching::{Batch, BatchKey, DrawBatcher, Sides};
+use super::culling::Culler;
+use super::frustum::Frustum;
+use super::ground::ground_bounds;
+use super::objects::{ObjectVisibility, Visibility};
+use super::pose::PosedScene;
+use super::view::View;
+use crate::gpu::DrawCommand;
+use crate::render::config::RenderConfig;
+use crate::render::interface::FrameUniforms;
+use crate::render::resources::{DrawStates, GpuScene};
+use crate::scene::{Aabb, Framing};
+use glam::{UVec2, Vec3A, Vec4};
+
+/// It is reused, so that a steady frame allocates next to nothing.
+#[derive(Default)]
+pub struct DrawList {
+    pub uniforms: FrameUniforms,
+    /// The texels of the shadow map that are drawn, from its corner.
+    pub shadow_area: [u32; 2],
+    batcher: DrawBatcher,
+    of_objects: Vec<ObjectVisibility>,
+}
+
+impl DrawList {
+    pub fn build(
+        &mut self,
+        gpu_scene: &GpuScene,
+        config: &RenderConfig,
+        states: &DrawStates,
+        framing: &Framing,
+        view: View,
+        posed: &PosedScene,
+    ) {
+        let View { camera, light, .. } = view;
+        let frustum = Frustum::new(camera, config.size, 0.0);
+        let ground = if config.has_ground() { ground_bounds(framing.bounds, light) } else { Aabb::default() };
+        let visibility =
+            Visibility::new(config, framing, &posed.objects, &frustum, light, ground, &mut self.of_objects);
+
+        self.batcher.reset(states.all.len());
+        let culler = Culler::new(gpu_scene, config, states, framing, posed, &frustum, &visibility);
+        for (index, object) in self.of_objects.iter().enumerate() {
+            culler.add_object(index, object, &mut self.batcher);
+        }
+        for (state, it) in (0..).zip(&states.all).filter(|(_, it)| it.desc.procedural_vertices > 0) {
+            let draw =
+                DrawCommand { index_count: it.desc.procedural_vertices, instance_count: 1, ..DrawCommand::default() };
+            self.batcher.push(BatchKey { state, mirrored: false, sides: Sides::OfState }, it.desc.order, draw, 0.0);
+        }
+        self.batcher.sort(&states.batching);
+
+        let ([width, height], fit) = (config.size.map(|side| side as f32), visibility.fit);
+        let (used, side) = (UVec2::from(fit.area).as_vec2(), config.shadow_map().size[0] as f32);
+        let (corner, size) = if ground.is_empty() {
+            (Vec3A::ZERO, Vec3A::ZERO)
+        } else {
+            (ground.min - Vec3A::from(camera.eye), ground.max - ground.min)
+        };
+        self.shadow_area = fit.area;
+        self.uniforms = FrameUniforms {
+            view_proj: camera.view_proj(width / height, &posed.bounds.union(framing.bounds).union(ground)),
+            shadow_view_proj: fit.view_proj(camera.eye),
+            eye: camera.eye.extend(camera.is_perspective().into()),
+            forward: camera.forward().extend(frustum.pixel_size),
+            light: light.extend(fit.resolution()),
+            viewport: Vec4::new(width, height, config.samples as f32, 0.0),
+            shadow_area: (used / side, (used - 1.0) / side).into(),
+            ground_corner: corner.extend(0.0),
+            ground_size: size.extend(0.0),
+            ground_anchor: framing.bounds.centre().extend(framing.bounds.radius()),
+        };
+    }
+
+    pub fn draws(&self) -> &[DrawCommand] {
+        &self.batcher.draws
+    }
+
+    pub fn batches(&self, step: usize) -> &[Batch] {
+        let all = &self.batcher.batches;
+        &all[all.partition_point(|batch| batch.step < step)..all.partition_point(|batch| batch.step <= step)]
+    }
+}

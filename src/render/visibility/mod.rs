@@ -1,0 +1,16 @@
+//! From a scene, a camera and a light to the ordered draws of each pass. Nothing here calls Vulkan.
+
+mod batching;
+mod clusters;
+mod culling;
+mod draw_list;
+mod frustum;
+mod ground;
+mod objects;
+mod pose;
+mod shadow_fit;
+mod view;
+
+pub use draw_list::DrawList;
+pub use pose::{PosedScene, StreamUpdate};
+pub use view::{View, ViewParams};

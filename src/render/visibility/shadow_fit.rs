@@ -1,0 +1,77 @@
+//! Where the shadow map lies, and how fine it is.
+
+use crate::scene::Aabb;
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec3A};
+
+/// Texels left empty around the casters, both sides together.
+const RIM_TEXELS: f32 = 6.0;
+const DEPTH_STEPS: f32 = 65535.0;
+
+/// The box of light space that the map covers.
+#[derive(Clone, Copy, Debug)]
+pub struct ShadowFit {
+    /// From the world to light space, where +Z is toward the light.
+    pub to_light: Affine3A,
+    /// Casters that reach into this box matter.
+    pub region: Aabb,
+    /// The size of a texel in the world.
+    pub texel: f32,
+    /// The texels in use, from the map's corner. The rest is neither cleared nor read.
+    pub area: [u32; 2],
+}
+
+impl ShadowFit {
+    /// Covers only where `casters` and `receivers`, both in light space, overlap as the light sees them.
+    /// Texels are kept from being smaller than `finest`, which would be work that nobody sees.
+    pub fn new(to_light: Affine3A, casters: Aabb, receivers: Aabb, size: u32, finest: f32) -> Self {
+        let mut region = casters.intersection(Aabb { min: receivers.min, max: receivers.max.with_z(f32::INFINITY) });
+        if region.is_empty() {
+            region = Aabb::around([casters.max.min(Vec3A::splat(1e9)).max(Vec3A::splat(-1e9)).into()]);
+        }
+        let extent = (2.0 * region.half_size().truncate().max_element()).max(1e-6 * region.radius()).max(1e-12);
+        let size = size.max(1) as f32;
+        let texel = (extent / (size - RIM_TEXELS).max(0.5)).max(finest);
+        let needed = (2.0 * region.half_size().truncate() / texel + RIM_TEXELS).ceil();
+        let area = if finest > 0.0 { needed.min(Vec2::splat(size)) } else { Vec2::splat(size) };
+        Self { to_light, region, texel, area: area.as_uvec2().into() }
+    }
+
+    fn depth_range(&self) -> f32 {
+        2.0 * self.region.half_size().z + 8.0 * self.texel
+    }
+
+    /// From positions relative to `eye` to the map's clip space, with Y down as in the picture.
+    pub fn view_proj(self, eye: Vec3) -> Mat4 {
+        let from_centre = self.to_light.transform_point3(eye) - Vec3::from(self.region.centre());
+        let scale =
+            (Vec2::new(2.0, -2.0) / (self.texel * UVec2::from(self.area).as_vec2())).extend(-1.0 / self.depth_range());
+        let placed = Mat4::from_translation(from_centre) * Mat4::from_mat3a(self.to_light.matrix3);
+        Mat4::from_translation(0.5 * Vec3::Z) * Mat4::from_scale(scale) * placed
+    }
+
+    /// The smallest step that the map can tell apart, across it or in depth.
+    pub fn resolution(&self) -> f32 {
+        self.texel.max(self.depth_range() / DEPTH_STEPS)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_map_holds_what_both_casts_and_receives_inside_its_rim() {
+        let casters = Aabb::around([Vec3::new(0.0, 0.0, 1.0), Vec3::new(50.0, 2.0, 9.0)]);
+        let receivers = Aabb::around([Vec3::splat(-5.0), Vec3::new(10.0, 5.0, 0.0)]);
+        let [whole, capped] =
+            [0.0, 1.0].map(|finest| ShadowFit::new(Affine3A::IDENTITY, casters, receivers, 106, finest));
+        assert_eq!((whole.area, whole.texel, capped.area, capped.texel), ([106; 2], 0.1, [16, 8], 1.0));
+        let eye = Vec3::new(7.0, 8.0, 9.0);
+        let [near, far] =
+            [Vec3::new(10.0, 2.0, 9.0), Vec3::Z].map(|it| capped.view_proj(eye).transform_point3(it - eye));
+        assert!(
+            near.abs_diff_eq(Vec3::new(0.625, -0.25, 0.25), 1e-5)
+                && far.abs_diff_eq(Vec3::new(-0.625, 0.25, 0.75), 1e-5)
+        );
+    }
+}

@@ -1,0 +1,112 @@
+//! Settings once they are checked and complete.
+
+use super::common::{Common, KEY, common_params};
+use super::press_inks::PressInks;
+use super::values::Values;
+use crate::param::{Param, Value};
+use crate::shader::Style;
+use anyhow::Result;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A style with a value for each of its parameters and for each common setting.
+#[derive(Clone, Debug)]
+pub struct Styled {
+    /// The style.
+    pub style: Arc<Style>,
+    /// Every value, by key.
+    pub values: Values,
+    pub(crate) common: Common,
+    /// Whether the style has the shared parameter of this name, and it is on.
+    pub(crate) precise_filter: bool,
+    /// If the style reads the press separation table with these values.
+    pub(crate) press_inks: Option<PressInks>,
+}
+
+impl Styled {
+    pub(super) fn new(style: Arc<Style>, values: Values) -> Result<Self> {
+        let has_table =
+            style.header.table_when.as_ref().is_some_and(|(key, value)| values.get(key).to_string() == *value);
+        Ok(Self {
+            common: Common::new(&values),
+            precise_filter: values.is_on("precise_filter"),
+            press_inks: has_table.then(|| PressInks::new(&values)).transpose()?,
+            style,
+            values,
+        })
+    }
+
+    /// The common settings, then the style's own.
+    pub fn params(&self) -> impl Iterator<Item = &Param> {
+        common_params().iter().chain(&self.style.header.params)
+    }
+
+    /// Whether the style reads the press separation table with these values.
+    pub fn needs_table(&self) -> bool {
+        self.press_inks.is_some()
+    }
+
+    /// The inks of the table, even if these values leave it unread.
+    pub(crate) fn table_inks(&self) -> Result<PressInks> {
+        PressInks::new(&self.values)
+    }
+
+    /// Replaces the value of a common setting, which must be of its type.
+    pub(crate) fn replace(&mut self, key: &str, value: Value) {
+        self.values.0.insert(key.into(), value);
+        self.common = Common::new(&self.values);
+    }
+}
+
+/// Everything that decides a picture, checked and complete. Made by [`Recipe::resolve`](crate::Recipe::resolve).
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// What applies to the whole picture.
+    pub base: Styled,
+    /// What applies instead to the materials with these names.
+    pub materials: BTreeMap<String, Styled>,
+}
+
+/// A material has its own style and outline; the rest of the common settings belong to the whole picture.
+pub(super) fn material_may_set(key: &str) -> bool {
+    key == KEY.style || key.starts_with("outline.") || common_params().iter().all(|param| param.name != key)
+}
+
+impl Settings {
+    /// What applies to a material.
+    pub fn for_material(&self, name: &str) -> &Styled {
+        self.materials.get(name).unwrap_or(&self.base)
+    }
+
+    /// The base, then each material's.
+    pub(crate) fn all_styled(&self) -> impl Iterator<Item = &Styled> {
+        [&self.base].into_iter().chain(self.materials.values())
+    }
+
+    /// Every value under its full key. A material lists only what it changes.
+    pub fn entries(&self) -> Vec<(String, &Value)> {
+        let full_key = |(material, key, value): (Option<&str>, &str, _)| {
+            (material.map_or_else(|| key.into(), |material| format!("materials.{material}.{key}")), value)
+        };
+        self.entries_by_material().into_iter().map(full_key).collect()
+    }
+
+    pub(super) fn entries_by_material(&self) -> Vec<(Option<&str>, &str, &Value)> {
+        let mut entries: Vec<_> =
+            self.base.params().map(|it| (None, &it.name[..], self.base.values.get(&it.name))).collect();
+        for (material, styled) in &self.materials {
+            let restyled = styled.style.name != self.base.style.name;
+            for Param { name, .. } in styled.params().filter(|param| material_may_set(&param.name)) {
+                if restyled || styled.values.get(name) != self.base.values.get(name) {
+                    entries.push((Some(material.as_str()), name, styled.values.get(name)));
+                }
+            }
+        }
+        entries
+    }
+
+    /// The user's shader files that these settings were made from.
+    pub fn shader_files(&self) -> impl Iterator<Item = &std::path::PathBuf> {
+        self.all_styled().flat_map(|styled| &styled.style.files)
+    }
+}
