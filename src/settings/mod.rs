@@ -13,6 +13,7 @@ pub use recipe::Recipe;
 pub use resolved::{Settings, Styled};
 pub use values::Values;
 
-pub(crate) use common::{Common, KEY, Optimize, Show, Up};
+// All of it, so that a new setting needs no line here.
+pub(crate) use common::*;
 pub(crate) use press_inks::PressInks;
 pub(crate) use recipe::split_key;
