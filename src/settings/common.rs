@@ -95,6 +95,7 @@ pub fn common_params() -> &'static [Param] {
 choices! {
     Up { Auto, Y, Z }
     Optimize { Auto, Full, Off }
+    Prepass { Auto, On, Off }
     Show { Picture, Normals, Overdraw, Shadow }
 }
 
@@ -150,6 +151,8 @@ settings! {
     time: Option<f32> = "float? time = auto [0, 1e6] s";
     /// Culling and levels of detail. `auto` is `full`, except that a single picture prepares only what it repays
     optimize: Optimize = "choice optimize = auto";
+    /// Draws depth first, in a pass of its own, so that hidden pixels are not shaded. `auto` is `off`
+    prepass: Prepass = "choice prepass = auto";
     /// The picture, or a view for debugging
     show: Show = "choice show = picture";
 }

@@ -13,7 +13,7 @@ use std::cell::RefCell;
 
 const ALL: &[&str] = &["shadow", "main", "outline"];
 /// A key, some values, and the passes whose draws it may change.
-const KEYS: [(&str, &[&str], &[&str]); 14] = [
+const KEYS: [(&str, &[&str], &[&str]); 15] = [
     ("shadow.size", &["auto", "16", "128", "1024"], &["shadow"]),
     ("shadow.finest", &["auto", "0", "4"], &["shadow"]),
     ("shadow.smooth", &["true", "false"], &[]),
@@ -23,6 +23,7 @@ const KEYS: [(&str, &[&str], &[&str]); 14] = [
     ("outline.color", &["#000000", "auto"], &[]),
     ("scale", &["1", "3"], &["outline"]),
     ("ground", &["true", "false"], &["shadow", "main"]),
+    ("prepass", &["off", "on"], &[]),
     ("msaa", &["1", "4"], &[]),
     ("style", &["unlit", "cel"], &[]),
     ("paper", &["#ffffff", "#102030"], &[]),

@@ -70,3 +70,25 @@ fn a_double_sided_solid_is_still_there_from_inside() {
         .map(|it| studio.draw(&format!("{FLAT} camera.position=0,0,1 camera.target=0,0,0 optimize={it}")));
     assert!(full == off && full[(64, 64)].0 != [255; 3]);
 }
+
+#[test]
+fn a_depth_prepass_has_its_own_timing_and_saves_shading_with_the_same_picture() {
+    let folder = crate::support::Folder::new();
+    let holes =
+        "vec3 style(Surface surface, Params params) { if (surface.normal.x > 0.5) discard; return surface.color; }";
+    let mut studio = Studio::new(Scene::built_in(BuiltIn::Demo));
+    for settings in
+        ["style=cmyk", "msaa=1 optimize=off", &format!("style={}", folder.write("holes.glsl", holes).display())]
+    {
+        let [with, without] = ["on", "off"].map(|it| studio.draw(&format!("size=320x180 {settings} prepass={it}")));
+        let look = studio.look(&format!("size=320x180 {settings} prepass=on"));
+        assert!(with == without && with == studio.0.picture_with(&look, Probe::Passes).unwrap(), "{settings}");
+        let passes = studio.0.draw(&look, Probe::Passes).unwrap().passes;
+        assert!(passes[1].name == "depth" && passes[1].gpu_time.is_some());
+    }
+    let [with, without] = ["on", "off"].map(|it| {
+        let overdraw = studio.draw(&format!("size=320x180 msaa=1 show=overdraw prepass={it}"));
+        overdraw.pixels().map(|pixel| crate::support::pixels::linear(pixel[1])).sum::<f64>()
+    });
+    assert!(with < 0.95 * without, "{with} against {without}");
+}

@@ -1,5 +1,6 @@
 //! The passes, one file each. Whatever times, shows or exports a pass learns of it from here.
 
+mod depth;
 mod description;
 mod main;
 mod outline;
@@ -10,7 +11,8 @@ mod upload;
 pub use description::{Attachment, CostUnit, Pass, PassWork, PoseUpload, Step};
 
 /// The frame, from top to bottom.
-pub static PASSES: &[&Pass] = &[&upload::PASS, &shadow::PASS, &main::PASS, &outline::PASS, &resolve::PASS];
+pub static PASSES: &[&Pass] =
+    &[&upload::PASS, &shadow::PASS, &depth::PASS, &main::PASS, &outline::PASS, &resolve::PASS];
 
 impl Pass {
     /// The pass of this name, and its place in the frame.
