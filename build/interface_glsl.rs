@@ -1,8 +1,8 @@
 //! Writes the shaders' side of `src/render/interface.rs`.
 
 use crate::interface::{
-    ATTRIBUTES, AlphaMode, BINDINGS, DebugView, FRAME, Features, Field, FrameUniforms, INSTANCES, InstanceData,
-    MaterialConstants, Role, UvMap,
+    ATTRIBUTES, AlphaMode, DebugView, FRAME, Features, Field, FrameUniforms, INSTANCES, InstanceData,
+    MaterialConstants, Role, UvMap, bindings,
 };
 
 /// Each file's name and text.
@@ -25,12 +25,15 @@ fn interface() -> String {
     }
     text += &format!("struct UvMap {{\n{}}};\n", members(UvMap::FIELDS));
     text += &format!("layout(push_constant) uniform Material {{\n{}}} material;\n", members(MaterialConstants::FIELDS));
-    for it in BINDINGS {
-        let block = if *it == FRAME { format!(" {{\n{}}}", members(FrameUniforms::FIELDS)) } else { String::new() };
-        text += &format!(
-            "layout(set = {}, binding = {}) uniform {}{block} {};\n",
-            it.set, it.binding, it.glsl_type, it.name
-        );
+    for it in bindings() {
+        let (layout, name) = (format!("layout(set = {}, binding = {})", it.set, it.binding), it.name);
+        text += &match it.glsl_type {
+            "" => format!("#define {name} {layout}\n"),
+            block if it == FRAME => {
+                format!("{layout} uniform {block} {{\n{}}} {name};\n", members(FrameUniforms::FIELDS))
+            }
+            sampler => format!("{layout} uniform {sampler} {name};\n"),
+        };
     }
     text
 }

@@ -18,13 +18,15 @@ struct Surface {
     vec2 object_pixel; // the same, from the object's centre on screen
     vec2 uv;
     float pixel_size;  // one real pixel in the units of `pixel`: 1 / scale
+    vec3 position;     // in the world, with Y up; on a picture, its pixel and 0
 };
 
 // The surface for one point of a flat picture. `pixel` is in real pixels from the top left corner.
 Surface picture_surface(vec3 color, vec3 paper, vec2 pixel, vec2 uv, float scale) {
     vec3 forward = vec3(0.0, 0.0, 1.0);
     float facing = 2.0 * sqrt(luminance(color)) - 1.0;
-    return Surface(color, color, paper, forward, forward, forward, facing, 1.0, 0.0, pixel / scale, pixel / scale, uv, 1.0 / scale);
+    return Surface(color, color, paper, forward, forward, forward, facing, 1.0, 0.0, pixel / scale, pixel / scale, uv, 1.0 / scale,
+                   vec3(pixel, 0.0));
 }
 
 #endif

@@ -92,6 +92,7 @@ Surface pass_surface_here(vec4 texel) {
     if (HAS_VERTEX_COLOR && HAS_TEXTURE) {
         surface.painted = mix(pass_tint().rgb, texel.rgb, texel.a);
     }
+    surface.position = v_position + frame.eye.xyz;
     surface.facing = 1.0;
     if (ROLE == ROLE_UNLIT || ROLE == ROLE_STROKE) {
         return surface;

@@ -26,9 +26,11 @@ pub fn files(job: &Job<'_>) -> Result<Files> {
         functions.prefix(&job.name);
     }
     let mut hooks = Vec::new();
-    for hook in HOOKS {
+    let of_textures = (job.texture_names().into_iter().enumerate())
+        .map(|(index, name)| (format!("{name}_at"), "texture_at", json!({ "texture": name, "index": index })));
+    for (hook, template, facts) in HOOKS.map(|hook| (hook.to_owned(), hook, json!({}))).into_iter().chain(of_textures) {
         if let Some(stand_in) = functions.0.iter_mut().find(|it| it.declares(&format!("{}_{hook}", job.name))) {
-            stand_in.code = job.fill(hook, json!({}))?.trim().into();
+            stand_in.code = job.fill(template, facts)?.trim().into();
             hooks.push(hook);
         }
     }
@@ -57,7 +59,7 @@ pub fn files(job: &Job<'_>) -> Result<Files> {
 /// The style with all that it uses, prefixed and checked, and an entry point to compile it under.
 fn glsl(job: &Job<'_>) -> Result<(Declarations, Declarations)> {
     let style = &job.styled.style;
-    let params = &style.header.params;
+    let params = &style.header.value_params();
     let literals = |param| construct(param, &values(job, param).iter().map(|it| it.literal()).collect::<Vec<_>>());
     let unpacked = |param: &Param| {
         let component =
@@ -102,12 +104,12 @@ fn described_params(job: &Job<'_>) -> Vec<Value> {
             "allowed": param.kind.allowed(), "value": job.styled.values.get(&param.name).to_string(),
         })
     };
-    job.styled.style.header.params.iter().map(describe).collect()
+    job.styled.style.header.value_params().iter().map(describe).collect()
 }
 
 /// Four floats for each parameter: the one layout on which std140, HLSL and WGSL agree.
 fn uniform_bytes(job: &Job<'_>) -> Vec<u8> {
-    let params = &job.styled.style.header.params;
+    let params = &job.styled.style.header.value_params();
     let mut slots = vec![[0.0_f32; 4]; params.len().max(1)];
     for (slot, param) in slots.iter_mut().zip(params) {
         for (float, scalar) in slot.iter_mut().zip(values(job, param)) {

@@ -5,9 +5,10 @@ use super::specialization::{Constant, constants};
 use crate::gpu::{BindingDesc, Blend, DrawCommand, LoadOp, SamplerDesc, Stream};
 use crate::param::Value as Setting;
 use crate::render::interface::{
-    BINDINGS, FRAME_SET, Field, FrameUniforms, InstanceData, MaterialConstants, NORMAL_TEXTURE, TABLE_TEXTURE,
+    BASIC_BINDINGS, FRAME_SET, Field, FrameUniforms, InstanceData, MaterialConstants, NORMAL_TEXTURE, STYLE_TEXTURES,
+    TABLE_TEXTURE,
 };
-use crate::render::{AttachmentPlan, Capture, CapturedPass, Target};
+use crate::render::{AttachmentPlan, Capture, CapturedPass, STYLE_SAMPLER, Target};
 use crate::settings::KEY;
 use crate::shader::constants::Scalar;
 use anyhow::{Result, ensure};
@@ -38,13 +39,14 @@ pub fn describe(job: &Job<'_>, frame: &Capture, passes: &[ExportedPass<'_>], buf
     // A user's path is no business of whoever gets the export.
     let style = std::path::Path::new(&job.styled.style.name).file_name().unwrap_or_default().to_string_lossy();
     settings.insert(KEY.style.into(), style.into());
+    settings.extend(job.texture_names().into_iter().map(|name| (name.into(), format!("texture_{name}.png").into())));
     let binding =
         |it: &BindingDesc| json!({ "set": it.set, "binding": it.binding, "name": it.name, "type": named(it.kind) });
     Ok(json!({
         "format": 1,
         "license": job.license(),
         "settings": settings,
-        "bindings": BINDINGS.iter().map(binding).collect::<Vec<_>>(),
+        "bindings": BASIC_BINDINGS.iter().chain(&STYLE_TEXTURES[..job.styled.textures.len()]).map(binding).collect::<Vec<_>>(),
         "structs": {
             "frame": layout(FrameUniforms::FIELDS, size_of::<FrameUniforms>()),
             "push_constants": layout(MaterialConstants::FIELDS, size_of::<MaterialConstants>()),
@@ -73,11 +75,15 @@ fn images(job: &Job<'_>, frame: &Capture) -> Value {
             images[name]["sampler"] = sampler(desc);
         }
     }
-    for &binding in BINDINGS.iter().filter(|binding| binding.set != FRAME_SET) {
+    for &binding in BASIC_BINDINGS.iter().filter(|binding| binding.set != FRAME_SET) {
         let is_data = [NORMAL_TEXTURE, TABLE_TEXTURE].contains(&binding);
         let format = if is_data { vk::Format::R8G8B8A8_UNORM } else { vk::Format::R8G8B8A8_SRGB };
         let file = if binding == TABLE_TEXTURE && job.has_table { "table.png" } else { WHITE };
         images[binding.name] = json!({ "format": named(format), "file": file, "sampler": sampler(frame.lut_sampler) });
+    }
+    for (binding, name) in STYLE_TEXTURES.iter().zip(job.texture_names()) {
+        let (format, file) = (named(vk::Format::R8G8B8A8_SRGB), format!("texture_{name}.png"));
+        images[binding.name] = json!({ "format": format, "file": file, "sampler": sampler(STYLE_SAMPLER) });
     }
     images
 }

@@ -17,6 +17,7 @@ mod translate;
 use crate::files::encode_png;
 use crate::gpu::Gpu;
 use crate::render::separation_lut;
+use crate::scene::decode_image;
 use crate::settings::{Recipe, Styled};
 use anyhow::{Context, Result};
 use serde_json::json;
@@ -94,7 +95,8 @@ impl Export {
     pub fn new(gpu: &Gpu, recipe: &Recipe, options: &ExportOptions) -> Result<Self> {
         let settings = recipe.resolve()?;
         let (styled, target) = (&settings.base, options.target);
-        let has_uniforms = options.parameters == Parameters::Uniforms;
+        let has_uniforms = options.parameters == Parameters::Uniforms
+            || styled.common.parameters == crate::settings::Parameters::Uniforms;
         // A uniform can turn the table on at any time.
         let has_table = styled.needs_table() || (has_uniforms && styled.style.header.table_when.is_some());
         let stem = Path::new(&styled.style.name).file_stem().unwrap_or_default().to_string_lossy();
@@ -105,6 +107,9 @@ impl Export {
         let mut files = files.with_context(|| format!("cannot export {} as {}", styled.style.name, target.name()))?;
         if has_table {
             files.insert("table.png".into(), encode_png(&separation_lut(&styled.table_inks()?))?);
+        }
+        for (name, file) in job.texture_names().iter().zip(&styled.textures) {
+            files.insert(format!("texture_{name}.png"), encode_png(&decode_image(&file.bytes, true)?)?);
         }
         files.insert("LICENSE-inkpass".into(), include_bytes!("../../LICENSE-MIT").into());
         let left_out =
@@ -127,6 +132,7 @@ impl Job<'_> {
             "target": self.target.name(),
             "uniforms": self.has_uniforms,
             "table": self.has_table,
+            "textures": self.texture_names(),
             "summary": self.styled.style.header.summary,
             "license": self.license(),
         });
@@ -134,6 +140,10 @@ impl Job<'_> {
             context[key] = value.clone();
         }
         templates::fill(template, &context)
+    }
+
+    fn texture_names(&self) -> Vec<&str> {
+        self.styled.style.header.textures().map(|param| param.name.as_str()).collect()
     }
 
     fn license(&self) -> String {

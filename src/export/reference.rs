@@ -24,6 +24,7 @@ fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
         (KEY.ground, "false"),
         (KEY.optimize, "off"),
         (KEY.show, "picture"),
+        (KEY.parameters, "constants"),
     ];
     let unset =
         [KEY.camera_position, KEY.camera_target, KEY.camera_name, KEY.clip, KEY.time, KEY.up].map(|key| (key, "auto"));
@@ -36,13 +37,14 @@ fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
         .chain(&whole_map)
         .chain(more)
         .fold(job.recipe.clone(), |it, (key, value)| it.set(key, value));
-    Ok(Settings { materials: Default::default(), ..recipe.resolve()? })
+    Ok(Settings { materials: Default::default(), ..recipe.resolve_leniently()? })
 }
 
 /// The reference scene through the passes, with `more` settings on top.
 pub fn capture(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Capture> {
     let mut renderer = Renderer::new(job.gpu, Scene::built_in(BuiltIn::Reference))?;
-    let look = renderer.look(&settings(job, more)?)?;
+    let config = RenderConfig { is_reference: true, ..RenderConfig::new(job.gpu, &settings(job, more)?, None) };
+    let look = Look::new(&renderer.gpu_scene, config, "picture")?;
     renderer.capture(&look)
 }
 
@@ -66,8 +68,7 @@ pub fn pictures(job: &Job<'_>) -> Result<Files> {
     let mut settings = settings(job, &[])?;
     settings.base.style = Arc::new(on_reference_surface(job)?);
     let mut renderer = Renderer::new(job.gpu, Scene::from_image(input.clone()))?;
-    // Ports start with the `color_near` that needs no texture.
-    let config = RenderConfig { plates_slip: false, ..RenderConfig::new(job.gpu, &settings, Some(SIZE)) };
+    let config = RenderConfig { is_reference: true, ..RenderConfig::new(job.gpu, &settings, Some(SIZE)) };
     let look = Look::new(&renderer.gpu_scene, config, "picture")?;
     let expected = renderer.picture(&look)?;
     Ok(Files::from([("input.png".into(), encode_png(&input)?), ("expected.png".into(), encode_png(&expected)?)]))

@@ -21,7 +21,8 @@ pub struct Constant {
 pub fn constants(pipeline: &PipelineDesc, header: &Header) -> Vec<Constant> {
     let of_passes =
         Features::default().constants().into_iter().map(|(name, scalar)| (name.to_owned(), vec![scalar], false));
-    let of_style = header.params.iter().map(|param| (param.name.clone(), scalars(param, &param.default), true));
+    let of_style =
+        header.value_params().into_iter().map(|param| (param.name.clone(), scalars(&param, &param.default), true));
     let mut next_id = 0;
     let with_values = |(name, types, is_of_style): (String, Vec<Scalar>, bool)| {
         let first_id = next_id;

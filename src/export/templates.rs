@@ -15,6 +15,7 @@ const TEMPLATES: &[(&str, &str)] = embed![
     "library",
     "table_at",
     "color_near",
+    "texture_at",
     "example.glsl",
     "example.essl",
     "example.hlsl",

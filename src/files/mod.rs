@@ -42,6 +42,11 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// A path that is written in `file`, and so is relative to it.
+pub(crate) fn path_beside(file: &str, written: &str) -> String {
+    folder_of(Path::new(file)).join(written.replace('\\', "/")).to_string_lossy().into()
+}
+
 /// " (did you mean 'x'?)" if one of `known` is close to `typed`, or else nothing.
 pub(crate) fn nearest(typed: &str, known: &[impl AsRef<str>]) -> String {
     let typed = typed.to_lowercase();

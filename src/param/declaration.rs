@@ -8,10 +8,13 @@ const FORM: &str = "a parameter is declared as 'param TYPE NAME = DEFAULT [MIN, 
 impl Param {
     /// Reads a declaration such as `float cell = 8 [1, 512] px -- Dot pitch`.
     pub fn declare(text: &str) -> Result<Self> {
-        let (code, meaning) = text.split_once("--").unwrap_or((text, ""));
+        let (code, meaning) =
+            text.split_once(if text.trim_start().starts_with("texture") { " --" } else { "--" }).unwrap_or((text, ""));
         let (left, right) = code.split_once('=').context(FORM)?;
         let [type_name, name] = left.split_whitespace().collect::<Vec<_>>()[..] else { bail!(FORM) };
         let (default, list, unit) = match right.split_once('[') {
+            // A file's name may have spaces and brackets in it.
+            _ if type_name == "texture" => (right, "", ""),
             Some((default, rest)) => rest.split_once(']').map(|(list, unit)| (default, list, unit)).context(FORM)?,
             None => {
                 right.trim().split_once(char::is_whitespace).map_or((right, "", ""), |(value, unit)| (value, "", unit))
@@ -40,12 +43,13 @@ fn kind(name: &str, list: &str) -> Result<Kind> {
         "color" => Kind::Color,
         "size" => Kind::Size,
         "text" => Kind::Text,
+        "texture" => Kind::Texture,
         "choice" => {
             let words: Vec<String> = list.split(',').map(|word| word.trim().into()).collect();
             ensure!(words.iter().all(|word| !word.is_empty()), "a choice needs its words, as [first, second]");
             Kind::Choice(words)
         }
-        _ => bail!("unknown type '{name}'; the types are float, int, bool, color, vec2, vec3 and choice"),
+        _ => bail!("unknown type '{name}'; the types are float, int, bool, color, vec2, vec3, choice and texture"),
     })
 }
 

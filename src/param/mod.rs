@@ -41,6 +41,8 @@ pub enum Kind {
     Size,
     /// Any text.
     Text,
+    /// The path of an image.
+    Texture,
 }
 
 /// The values that a number may take, ends included.
@@ -59,6 +61,7 @@ impl Kind {
             Self::Choice(_) => "choice",
             Self::Size => "size",
             Self::Text => "text",
+            Self::Texture => "texture",
         }
     }
 
@@ -82,6 +85,7 @@ impl Kind {
             Self::Choice(words) => words.join(", "),
             Self::Size => "WxH".into(),
             Self::Text => String::new(),
+            Self::Texture => "an image file".into(),
         }
     }
 }

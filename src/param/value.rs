@@ -90,7 +90,7 @@ fn parse(kind: &Kind, text: &str) -> Result<Value> {
             Some(word) => Value::Text(word.clone()),
             None => bail!("it takes one of {}", words.join(", ")),
         },
-        Kind::Text => Value::Text(text.into()),
+        Kind::Text | Kind::Texture => Value::Text(text.into()),
     })
 }
 

@@ -35,8 +35,9 @@ pub struct RenderConfig {
     pub shadow_finest: f32,
     /// Below this many texels to a unit of length, a texture is magnified past what samplers filter smoothly.
     pub magnified_below: f32,
-    /// Whether a plate that is out of register takes its part of the texture along.
-    pub plates_slip: bool,
+    /// For an export's reference picture, which leaves out what each port does its own way: the mipmaps of a style's
+    /// textures, and a plate that takes its part of the picture along when out of register.
+    pub is_reference: bool,
 }
 
 impl RenderConfig {
@@ -52,7 +53,7 @@ impl RenderConfig {
             shadow_size: if is_model { common.shadow_size.unwrap_or(AUTO_SHADOW_SIZE) } else { 0 },
             shadow_finest: common.shadow_finest.unwrap_or(common.shadow_size.map_or(AUTO_SHADOW_FINEST, |_| 0.0)),
             magnified_below: 0.0,
-            plates_slip: true,
+            is_reference: false,
         }
     }
 

@@ -118,8 +118,34 @@ pub const BASE_TEXTURE: BindingDesc = sampler(MATERIAL_SET, 0, "sampler2D", "bas
 pub const NORMAL_TEXTURE: BindingDesc = sampler(MATERIAL_SET, 1, "sampler2D", "normal_texture");
 pub const EMISSION_TEXTURE: BindingDesc = sampler(MATERIAL_SET, 2, "sampler2D", "emission_texture");
 pub const TABLE_TEXTURE: BindingDesc = sampler(STYLE_SET, 0, "sampler2D", "table_texture");
-pub const BINDINGS: &[BindingDesc] =
-    &[FRAME, SHADOW_MAP, BASE_TEXTURE, NORMAL_TEXTURE, EMISSION_TEXTURE, TABLE_TEXTURE];
+/// Those of the default frame, which an export describes.
+pub const BASIC_BINDINGS: [BindingDesc; 6] =
+    [FRAME, SHADOW_MAP, BASE_TEXTURE, NORMAL_TEXTURE, EMISSION_TEXTURE, TABLE_TEXTURE];
+
+pub const STYLE_TEXTURES: [BindingDesc; 6] = [
+    sampler(STYLE_SET, 1, "sampler2D", "pass_texture_0"),
+    sampler(STYLE_SET, 2, "sampler2D", "pass_texture_1"),
+    sampler(STYLE_SET, 3, "sampler2D", "pass_texture_2"),
+    sampler(STYLE_SET, 4, "sampler2D", "pass_texture_3"),
+    sampler(STYLE_SET, 5, "sampler2D", "pass_texture_4"),
+    sampler(STYLE_SET, 6, "sampler2D", "pass_texture_5"),
+];
+
+/// Each shader that reads such a block declares its members. The name is a macro for its `layout`.
+const fn block(binding: u32, name: &'static str) -> BindingDesc {
+    BindingDesc { set: STYLE_SET, binding, name, kind: DescriptorType::UNIFORM_BUFFER, glsl_type: "" }
+}
+
+pub const STYLE_UNIFORMS: [BindingDesc; 4] = [
+    block(7, "PASS_UNIFORMS_0"),
+    block(8, "PASS_UNIFORMS_1"),
+    block(9, "PASS_UNIFORMS_2"),
+    block(10, "PASS_UNIFORMS_3"),
+];
+
+pub fn bindings() -> impl Iterator<Item = BindingDesc> {
+    BASIC_BINDINGS.into_iter().chain(STYLE_TEXTURES).chain(STYLE_UNIFORMS)
+}
 
 const fn vertex_stream(name: &'static str, location: u32, format: Format, attribute_bytes: u32) -> Stream {
     Stream { name, location, format, attribute_bytes, attributes: 1, per_instance: false }

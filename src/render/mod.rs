@@ -30,6 +30,6 @@ pub(crate) use config::{AUTO_SHADOW_SIZE, RenderConfig, Target};
 pub(crate) use frame::AttachmentPlan;
 pub(crate) use inspect::{Capture, CapturedPass};
 pub(crate) use passes::{CostUnit, Pass};
-pub(crate) use resources::separation_lut;
+pub(crate) use resources::{STYLE_SAMPLER, separation_lut};
 #[cfg(feature = "viewer")]
 pub(crate) use {resources::GpuScene, visibility::ViewParams};

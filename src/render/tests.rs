@@ -86,7 +86,7 @@ fn opaque_shaders_hold_no_discard() {
     let alters_depth = |words: &[u32]| reflect::alters_depth(&reflect::parse(words).unwrap());
     for style in Style::built_in().map(|name| Style::load(name).unwrap()) {
         assert_eq!(
-            ["main.frag", "main_cutout.frag"].map(|it| alters_depth(&style.module(it).unwrap().1)),
+            ["main.frag", "main_cutout.frag"].map(|it| alters_depth(&style.module(it, &[]).unwrap().1)),
             [false, true]
         );
     }

@@ -25,7 +25,7 @@ pub(crate) use deform::{Deformed, Skin};
 pub(crate) use framing::Framing;
 pub(crate) use material::{Alpha, Material, Mipmaps, Sampling, TextureRef, Wrap};
 pub(crate) use mesh::{Cluster, Form, Mesh, Part, Topology, Vertices};
-pub(crate) use texture::Texture;
+pub(crate) use texture::{Texture, decode as decode_image};
 
 use glam::{Affine3A, Quat, Vec3};
 use std::path::{Path, PathBuf};

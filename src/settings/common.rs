@@ -95,6 +95,7 @@ pub fn common_params() -> &'static [Param] {
 choices! {
     Up { Auto, Y, Z }
     Optimize { Auto, Full, Off }
+    Parameters { Constants, Uniforms }
     Prepass { Auto, On, Off }
     Show { Picture, Normals, Overdraw, Shadow }
 }
@@ -153,6 +154,8 @@ settings! {
     optimize: Optimize = "choice optimize = auto";
     /// Draws depth first, in a pass of its own, so that hidden pixels are not shaded. `auto` is `off`
     prepass: Prepass = "choice prepass = auto";
+    /// How a style gets its parameters: compiled in, or from a uniform block as most engines pass them
+    parameters: Parameters = "choice parameters = constants";
     /// The picture, or a view for debugging
     show: Show = "choice show = picture";
 }

@@ -2,7 +2,7 @@
 
 use super::common::KEY;
 use super::resolved::Settings;
-use crate::files::{folder_of, nearest, read_text};
+use crate::files::{nearest, path_beside, read_text};
 use crate::param::Value;
 use crate::shader::Style;
 use anyhow::{Context, Result, bail, ensure};
@@ -67,7 +67,7 @@ fn parse(name: &str, text: &str) -> Result<Vec<Entry>> {
         ensure!(keys.is_table(), "write each material as a table: [materials.NAME]");
         for (key, mut value) in flatten("", &keys) {
             if key == KEY.style && Style::is_file(&value) {
-                value = folder_of(Path::new(name)).join(value.replace('\\', "/")).to_string_lossy().into();
+                value = path_beside(name, &value);
             }
             entries.push(Entry { material: material.clone(), key, value, origin: Some(name.into()) });
         }
@@ -99,8 +99,8 @@ impl Settings {
         let mut preset = toml::Table::from_iter([("format".into(), FORMAT.into())]);
         for (material, key, value) in self.entries_by_material() {
             let value = match value {
-                Value::Text(style) if key == KEY.style && Style::is_file(style) => {
-                    std::path::absolute(style)?.to_string_lossy().into_owned().into()
+                Value::Text(path) if self.names_file(key, path) => {
+                    std::path::absolute(path)?.to_string_lossy().into_owned().into()
                 }
                 other => toml::Value::try_from(other)?,
             };

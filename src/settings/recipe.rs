@@ -5,8 +5,8 @@ use super::preset::{self, Entry};
 use super::resolved::{Settings, Styled, material_may_set};
 use super::values::Values;
 use crate::error::Error;
-use crate::files::nearest;
-use crate::param::Param;
+use crate::files::{nearest, path_beside};
+use crate::param::{Kind, Param};
 use crate::shader::Style;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, HashMap};
@@ -91,7 +91,13 @@ impl Recipe {
 
     /// Resolves with no complaint about keys that only other styles have, as when styles are switched live.
     pub fn resolve_leniently(&self) -> Result<Settings> {
-        self.build(&mut Styles::default()).map_err(Error::or_bad_input)
+        self.resolve_reusing(&[])
+    }
+
+    /// The same, with the shaders of earlier settings taken as they are, and not compiled again.
+    pub(crate) fn resolve_reusing(&self, earlier: &[Settings]) -> Result<Settings> {
+        let known = earlier.iter().flat_map(Settings::all_styled).map(|it| (it.style.name.clone(), it.style.clone()));
+        self.build(&mut Styles(known.collect())).map_err(Error::or_bad_input)
     }
 
     fn build(&self, styles: &mut Styles) -> Result<Settings> {
@@ -124,7 +130,11 @@ impl Recipe {
         }
         for entry in entries {
             if let Some(param) = find(&entry.key) {
-                values.insert(entry.key.clone(), param.parse(&entry.value).map_err(|error| entry.blame(error))?);
+                let text = match &entry.origin {
+                    Some(preset) if param.kind == Kind::Texture => &path_beside(preset, &entry.value),
+                    _ => &entry.value,
+                };
+                values.insert(param.name.clone(), param.parse(text).map_err(|error| entry.blame(error))?);
             }
         }
         Styled::new(style, Values(values))

@@ -3,11 +3,16 @@
 use super::common::{Common, KEY, common_params};
 use super::press_inks::PressInks;
 use super::values::Values;
+use crate::files::read_limited;
 use crate::param::{Param, Value};
 use crate::shader::Style;
-use anyhow::Result;
+use crate::shader::constants::{Scalar, flattened};
+use anyhow::{Context, Result};
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
+
+const MAX_TEXTURE_BYTES: u64 = 1 << 30;
 
 /// A style with a value for each of its parameters and for each common setting.
 #[derive(Clone, Debug)]
@@ -21,13 +26,31 @@ pub struct Styled {
     pub(crate) precise_filter: bool,
     /// If the style reads the press separation table with these values.
     pub(crate) press_inks: Option<PressInks>,
+    /// One for each of the style's textures.
+    pub(crate) textures: Vec<TextureFile>,
+}
+
+/// An image as it was when the settings were resolved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TextureFile {
+    pub path: PathBuf,
+    pub bytes: Arc<[u8]>,
 }
 
 impl Styled {
     pub(super) fn new(style: Arc<Style>, values: Values) -> Result<Self> {
         let has_table =
             style.header.table_when.as_ref().is_some_and(|(key, value)| values.get(key).to_string() == *value);
+        let texture = |param: &Param| {
+            let path = PathBuf::from(values.get(&param.name).to_string());
+            let bytes = read_limited(&path, MAX_TEXTURE_BYTES);
+            let bytes = bytes.with_context(|| {
+                format!("cannot read {}, the texture {} of {}", path.display(), param.name, style.name)
+            })?;
+            Ok(TextureFile { path, bytes: bytes.into() })
+        };
         Ok(Self {
+            textures: style.header.textures().map(texture).collect::<Result<_>>()?,
             common: Common::new(&values),
             precise_filter: values.is_on("precise_filter"),
             press_inks: has_table.then(|| PressInks::new(&values)).transpose()?,
@@ -44,6 +67,12 @@ impl Styled {
     /// Whether the style reads the press separation table with these values.
     pub fn needs_table(&self) -> bool {
         self.press_inks.is_some()
+    }
+
+    /// The components of its parameters, as the shader gets them.
+    pub(crate) fn param_bits(&self) -> Vec<u32> {
+        let scalars = flattened(&self.style.header.value_params(), |param| self.values.get(&param.name));
+        scalars.into_iter().map(Scalar::bits).collect()
     }
 
     /// The inks of the table, even if these values leave it unread.
@@ -83,6 +112,12 @@ impl Settings {
         [&self.base].into_iter().chain(self.materials.values())
     }
 
+    /// Whether a key's value is the path of a file.
+    pub(super) fn names_file(&self, key: &str, value: &str) -> bool {
+        let is_texture = || self.all_styled().any(|it| it.style.header.textures().any(|param| param.name == key));
+        (key == KEY.style && Style::is_file(value)) || is_texture()
+    }
+
     /// Every value under its full key. A material lists only what it changes.
     pub fn entries(&self) -> Vec<(String, &Value)> {
         let full_key = |(material, key, value): (Option<&str>, &str, _)| {
@@ -105,8 +140,8 @@ impl Settings {
         entries
     }
 
-    /// The user's shader files that these settings were made from.
-    pub fn shader_files(&self) -> impl Iterator<Item = &std::path::PathBuf> {
-        self.all_styled().flat_map(|styled| &styled.style.files)
+    /// The user's shaders that these settings were made from, with their includes and textures.
+    pub fn shader_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.all_styled().flat_map(|styled| styled.style.files.iter().chain(styled.textures.iter().map(|it| &it.path)))
     }
 }

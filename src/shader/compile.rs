@@ -1,6 +1,6 @@
 //! GLSL to SPIR-V. The build script and the running program both compile through here.
 
-use super::constants::specialized_params;
+use super::constants::{params_source, textures_source};
 use super::header::Header;
 use crate::error::Error;
 use anyhow::{Context, Result};
@@ -19,6 +19,17 @@ const MAX_ERROR_LINES: usize = 12;
 pub struct Source {
     pub name: String,
     pub text: String,
+}
+
+impl Source {
+    /// The same shader, with these macros defined just after its `#version` line.
+    pub fn with_defines(mut self, defines: &[&str]) -> Self {
+        if let (Some(end), [_, ..]) = (self.text.find('\n'), defines) {
+            let lines: String = defines.iter().map(|name| format!("#define {name}\n")).collect();
+            self.text.insert_str(end + 1, &format!("{lines}#line 2\n"));
+        }
+        self
+    }
 }
 
 /// Finds an include, given its name and the name of the file that asks for it.
@@ -111,7 +122,8 @@ pub fn compile_style(
     optimize: bool,
 ) -> Result<Vec<u32>> {
     header.check_for_shader(&style.name)?;
-    let params = Source { name: format!("the parameters of {}", style.name), text: specialized_params(&header.params) };
+    let text = params_source(&header.value_params()) + &textures_source(header.textures());
+    let params = Source { name: format!("the parameters of {}", style.name), text };
     let with_style = |name: &str, asker: &str| match name {
         "inkpass:params" => Some(params.clone()),
         "inkpass:style" => Some(Source { name: style.name.clone(), text: format!("{}\n", style.text) }),

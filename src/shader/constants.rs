@@ -1,4 +1,4 @@
-//! Parameters as GLSL: the `Params` struct, and the specialization constants that fill it.
+//! Parameters as GLSL: the `Params` struct, and the constants or uniforms that fill it.
 
 use crate::param::{Kind, Param, Value};
 
@@ -109,22 +109,42 @@ pub fn params_function(name: &str, members: &[String]) -> String {
     format!("Params {name}() {{\n    return Params(\n        {members});\n}}\n")
 }
 
-/// `Params`, a constant for each component of each parameter, and `chosen_params()` to gather them.
-pub fn specialized_params(params: &[Param]) -> String {
-    let mut source = params_struct(params);
-    let mut ids = 0..;
-    let mut members = Vec::new();
-    for param in params {
-        let mut components = Vec::new();
-        for (scalar, id) in scalars(param, &param.default).into_iter().zip(&mut ids) {
-            source += &format!(
-                "layout(constant_id = PASS_CONSTANTS + {id}) const {} PARAM_{id} = {};\n",
-                scalar.glsl_type(),
-                scalar.literal()
-            );
-            components.push(format!("PARAM_{id}"));
-        }
-        members.push(construct(param, &components));
-    }
-    source + &params_function("chosen_params", &members)
+/// Each component of each parameter, in order, as the shader gets it.
+pub fn flattened<'a>(params: &[Param], value_of: impl Fn(&Param) -> &'a Value) -> Vec<Scalar> {
+    params.iter().flat_map(|param| scalars(param, value_of(param))).collect()
+}
+
+/// `Params`, and `chosen_params()` to fill it: from specialization constants, or with `PASS_UNIFORMS` from a block.
+pub fn params_source(params: &[Param]) -> String {
+    let gather = |component: &dyn Fn(usize, Scalar) -> String| {
+        let mut places = 0..;
+        let member = |param: &Param| {
+            let own = scalars(param, &param.default).into_iter().zip(&mut places);
+            construct(param, &own.map(|(scalar, at)| component(at, scalar)).collect::<Vec<_>>())
+        };
+        params_function("chosen_params", &params.iter().map(member).collect::<Vec<_>>())
+    };
+    let defaults: Vec<Scalar> = params.iter().flat_map(|param| scalars(param, &param.default)).collect();
+    let constant = |(at, it): (usize, &Scalar)| {
+        format!("layout(constant_id = PASS_CONSTANTS + {at}) const {} PARAM_{at} = {};\n", it.glsl_type(), it.literal())
+    };
+    let from_uniforms = gather(&|at, scalar| {
+        let cast = if matches!(scalar, Scalar::Float(_)) { "uintBitsToFloat" } else { scalar.glsl_type() };
+        format!("{cast}(pass_parameters[{}][{}])", at / 4, at % 4)
+    });
+    format!(
+        "{}#ifdef PASS_UNIFORMS\nPASS_UNIFORMS_0 uniform PassParameters {{ uvec4 pass_parameters[{}]; }};\n{from_uniforms}#else\n{}{}#endif\n",
+        params_struct(params),
+        defaults.len().div_ceil(4).max(1),
+        defaults.iter().enumerate().map(constant).collect::<String>(),
+        gather(&|at, _| format!("PARAM_{at}")),
+    )
+}
+
+/// `NAME_at` for each texture.
+pub fn textures_source<'a>(textures: impl Iterator<Item = &'a Param>) -> String {
+    let function = |(at, it): (usize, &Param)| {
+        format!("vec4 {}_at(vec2 uv) {{ return texture(pass_texture_{at}, uv); }}\n", it.name)
+    };
+    textures.enumerate().map(function).collect()
 }

@@ -4,12 +4,15 @@ use crate::error::Error;
 use crate::param::{Kind, Param};
 use anyhow::{Context, Result, bail, ensure};
 
+/// With those of the passes, this comes to the sixteen samplers that every device has.
+pub const MAX_TEXTURES: usize = 6;
+
 /// What a style declares about itself.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Header {
     /// What the style looks like.
     pub summary: String,
-    /// Its parameters, in the order of the `Params` struct.
+    /// Its parameters. All but the textures are members of the `Params` struct, in this order.
     pub params: Vec<Param>,
     /// Its own defaults for settings that every style has, as key and value.
     pub defaults: Vec<(String, String)>,
@@ -33,6 +36,16 @@ impl Header {
         Ok(header)
     }
 
+    /// The members of the `Params` struct.
+    pub fn value_params(&self) -> Vec<Param> {
+        self.params.iter().filter(|param| param.kind != Kind::Texture).cloned().collect()
+    }
+
+    /// The parameters that are read with `NAME_at(uv)`.
+    pub fn textures(&self) -> impl Iterator<Item = &Param> {
+        self.params.iter().filter(|param| param.kind == Kind::Texture)
+    }
+
     fn read_line(&mut self, line: &str, shared: &[Param]) -> Result<()> {
         match line.split_once(char::is_whitespace) {
             Some(("param", declaration)) => self.add(Param::declare(declaration)?)?,
@@ -52,6 +65,7 @@ impl Header {
     fn add(&mut self, param: Param) -> Result<()> {
         ensure!(self.params.iter().all(|other| other.name != param.name), "{} is declared twice", param.name);
         self.params.push(param);
+        ensure!(self.textures().count() <= MAX_TEXTURES, "a style can have at most {MAX_TEXTURES} textures");
         Ok(())
     }
 

@@ -8,5 +8,6 @@ pub(crate) mod reflect;
 mod style;
 
 pub use header::Header;
+pub(crate) use header::MAX_TEXTURES;
 pub use style::Style;
 pub(crate) use style::find_include;

@@ -1,16 +1,17 @@
 //! A style, built in or from a user's file.
 
 use super::compile::{Source, compile_style};
+use super::embedded::{self, Variants, entry};
 use super::header::Header;
-use super::{embedded, reflect};
+use super::reflect;
 use crate::error::Error;
-use crate::files::{nearest, read_text};
-use crate::param::Param;
+use crate::files::{nearest, path_beside, read_text};
+use crate::param::{Kind, Param, Value};
 use anyhow::{Result, bail, ensure};
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
 const MAIN_ENTRY: &str = "main.frag";
 
@@ -36,7 +37,7 @@ pub struct Style {
     pub alters_depth: bool,
     /// As they were when it was loaded, so that all of its modules are of one version.
     includes: Includes,
-    modules: Mutex<HashMap<&'static str, Arc<[u32]>>>,
+    modules: Variants,
 }
 
 impl Style {
@@ -71,7 +72,10 @@ impl Style {
 
     fn compile(path: &str) -> Result<Self> {
         let source = Source { name: path.into(), text: without_continued_headers(&read_text(Path::new(path))?) };
-        let header = Header::parse(path, &source.text, &SHARED)?;
+        let mut header = Header::parse(path, &source.text, &SHARED)?;
+        for texture in header.params.iter_mut().filter(|param| param.kind == Kind::Texture) {
+            texture.default = Value::Text(path_beside(path, &texture.default.to_string()));
+        }
         let style = Self::from_source(source, header)?;
         style.refuse_own_bindings()?;
         Ok(style)
@@ -85,46 +89,48 @@ impl Style {
             includes.borrow_mut().insert((name.into(), asker.into()), found.clone());
             Some(found)
         };
-        let spirv: Arc<[u32]> = compile_style(&entry(MAIN_ENTRY), &source, &header, &includer, true)?.into();
+        let modules = Variants::default();
+        let spirv = modules
+            .get_or_compile(MAIN_ENTRY, || compile_style(&entry(MAIN_ENTRY), &source, &header, &includer, true))?;
         let includes = includes.into_inner();
         let own = includes.values().filter(|it| !is_embedded(it)).chain([&source]).map(|it| PathBuf::from(&it.name));
         Ok(Self {
             name: source.name.clone(),
             files: own.collect::<BTreeSet<_>>().into_iter().collect(),
             alters_depth: reflect::alters_depth(&reflect::parse(&spirv)?),
-            modules: Mutex::new(HashMap::from([(MAIN_ENTRY, spirv)])),
+            modules,
             header,
             source,
             includes,
         })
     }
 
-    /// One of the fragment shaders in `glsl/passes`, compiled around this style, with a name for it.
-    pub(crate) fn module(&self, entry_name: &'static str) -> Result<(String, Arc<[u32]>)> {
-        let full_name = || format!("{} {entry_name}", self.name);
-        let name = if entry_name == MAIN_ENTRY { self.name.clone() } else { full_name() };
-        if self.files.is_empty() {
-            return Ok((name, embedded::module(&full_name())));
-        }
-        let mut modules = self.modules.lock().unwrap_or_else(PoisonError::into_inner);
-        if !modules.contains_key(entry_name) {
-            modules.insert(entry_name, self.compile_into(entry_name, true)?.into());
-        }
-        Ok((name, modules[entry_name].clone()))
+    /// One of the fragment shaders in `glsl/passes` around this style, with these macros defined, and a name for it.
+    pub(crate) fn module(&self, entry_name: &str, defines: &[&str]) -> Result<(String, Arc<[u32]>)> {
+        let variant = [&[entry_name], defines].concat().join(" ");
+        let full_name = format!("{} {variant}", self.name);
+        let words = if self.files.is_empty() && defines.is_empty() {
+            embedded::module(&full_name)
+        } else {
+            self.modules
+                .get_or_compile(&variant, || self.compile_into(entry(entry_name).with_defines(defines), true))?
+        };
+        Ok((if variant == MAIN_ENTRY { self.name.clone() } else { full_name }, words))
     }
 
-    fn compile_into(&self, entry_name: &str, optimize: bool) -> Result<Vec<u32>> {
+    fn compile_into(&self, entry: Source, optimize: bool) -> Result<Vec<u32>> {
         let includer = |name: &str, asker: &str| {
-            self.includes.get(&(name.into(), asker.into())).cloned().or_else(|| embedded::include(name))
+            let as_loaded = || self.includes.get(&(name.into(), asker.into())).cloned();
+            as_loaded().or_else(|| embedded::include(name))
         };
-        compile_style(&entry(entry_name), &self.source, &self.header, &includer, optimize)
+        compile_style(&entry, &self.source, &self.header, &includer, optimize)
     }
 
     /// Nothing would be bound to them, which a driver may answer with a crash.
     fn refuse_own_bindings(&self) -> Result<()> {
         let variables = |style: &Self, only_used: bool| {
             anyhow::Ok(reflect::interface_variables(
-                &reflect::parse(&style.compile_into(MAIN_ENTRY, false)?)?,
+                &reflect::parse(&style.compile_into(entry(MAIN_ENTRY), false)?)?,
                 only_used,
             ))
         };
@@ -132,14 +138,15 @@ impl Style {
         let rule = "a style cannot declare its own sampler, buffer, input or output";
         ensure!(
             own.is_empty(),
-            Error::in_shader(&self.name, format!("{rule}, and this one has '{own}'; use '//! param' for its values"))
+            Error::in_shader(
+                &self.name,
+                format!(
+                    "{rule}, and this one has '{own}'; declare '//! param texture NAME = FILE' or another parameter"
+                )
+            )
         );
         Ok(())
     }
-}
-
-fn entry(name: &str) -> Source {
-    embedded::source(&format!("passes/{name}")).expect("the build script embeds it")
 }
 
 /// To GLSL, a header line that ends in a backslash would turn the next line into a comment too.

@@ -6,7 +6,7 @@ use crate::param::Value;
 use crate::render::{GpuScene, Look, RenderConfig};
 use crate::scene::{Info, Scene};
 use crate::settings::KEY;
-use crate::settings::{Optimize, Recipe, Settings};
+use crate::settings::{Optimize, Settings};
 use anyhow::Result;
 use std::path::Path;
 use std::sync::Arc;
@@ -29,6 +29,8 @@ pub struct Job {
     pub viewport: Viewport,
     /// Goes up when the files must be read again.
     pub revision: u32,
+    /// While a slider of the style is dragged, its parameters are uniforms, so that no step needs a new pipeline.
+    pub is_tuning: bool,
 }
 
 /// A job that went well.
@@ -50,7 +52,11 @@ impl Job {
             Some(last) if last.job.choices == self.choices && last.job.revision == self.revision => {
                 last.settings.clone()
             }
-            _ => self.choices.recipes()?.iter().map(Recipe::resolve_leniently).collect::<Result<_>>()?,
+            _ => {
+                let earlier =
+                    last.filter(|last| last.job.revision == self.revision).map_or(&[][..], |last| &last.settings);
+                self.choices.recipes()?.iter().map(|recipe| recipe.resolve_reusing(earlier)).collect::<Result<_>>()?
+            }
         };
         let is_same_scene = |last: &&Shown| {
             last.job.choices.drops == self.choices.drops
@@ -65,7 +71,11 @@ impl Job {
             }
         };
         let look = |(settings, name)| {
-            Look::new(&gpu_scene, RenderConfig::new(gpu, &self.viewport.fit(settings), info.size), name)
+            let mut fitted = self.viewport.fit(settings);
+            if self.is_tuning {
+                fitted.base.replace(KEY.parameters, Value::Text("uniforms".into()));
+            }
+            Look::new(&gpu_scene, RenderConfig::new(gpu, &fitted, info.size), name)
         };
         let looks = settings.iter().zip(OUTPUT_NAMES).map(look).collect::<Result<_>>()?;
         Ok(Shown { job: self, gpu_scene, info, settings, looks })
@@ -98,6 +108,7 @@ impl Viewport {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::settings::Recipe;
 
     #[test]
     fn a_dense_display_multiplies_the_scale_once() {

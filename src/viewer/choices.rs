@@ -1,7 +1,7 @@
 //! What the user has asked to see.
 
 use crate::param::{Param, Value};
-use crate::settings::{KEY, Recipe};
+use crate::settings::{KEY, Recipe, common_params};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -97,6 +97,16 @@ impl Choices {
         }
     }
 
+    /// Whether any of a style's own parameters is set otherwise in `other`.
+    pub fn differs_in_params(&self, other: &Self) -> bool {
+        let params = |choices: &Self, variant: usize| {
+            let mut keys = choices.keys_of(variant);
+            keys.retain(|key, _| common_params().iter().all(|param| param.name != *key));
+            keys
+        };
+        (0..2).any(|variant| params(self, variant) != params(other, variant))
+    }
+
     /// These choices, with the camera, light and time of `newer` if that is of the same input.
     pub fn with_view_of(&self, newer: &Self) -> Self {
         let mut moved = self.clone();
@@ -129,6 +139,8 @@ mod tests {
         choices.set(0, "cell", 5);
         choices.set(0, "camera.fov", 50);
         let mut other = choices.clone();
+        other.set(0, "camera.fov", 60);
+        assert!(!other.differs_in_params(&choices) && other.differs_in_params(&Choices::default()));
         choices.use_preset(Some("comic".into()));
         other.use_input("other.glb".into());
         assert!(choices.keys.keys().eq(["camera.fov"]) && other.keys.keys().eq(["cell"]));

@@ -41,7 +41,7 @@ impl Reloader {
     /// The first build has no picture to fall back on, so its failure is the caller's.
     pub fn new(gpu: &Gpu, launch: &Launch, viewport: Viewport) -> Result<Self> {
         let Launch { load, note, .. } = *launch;
-        let asked = Job { choices: launch.choices.clone(), viewport, revision: 0 };
+        let asked = Job { choices: launch.choices.clone(), viewport, revision: 0, is_tuning: false };
         let shown = asked.clone().build(gpu, load, None)?;
         let (choices, watch) = (asked.choices.clone(), Watch::new()?);
         let mut reloader = Self {
@@ -110,11 +110,12 @@ impl Reloader {
         Ok(true)
     }
 
-    /// Starts a build if anything has changed. While `is_moving`, the camera, light and time alone do not start one.
-    pub fn request(&mut self, viewport: Viewport, is_moving: bool) {
-        let job = Job { choices: self.choices.clone(), viewport, revision: self.revision };
+    /// Starts a build if anything has changed. During a drag or playback, the camera, light and time alone do not.
+    pub fn request(&mut self, viewport: Viewport, is_dragging: bool, is_playing: bool) {
+        let is_tuning = is_dragging && (self.asked.is_tuning || self.choices.differs_in_params(&self.asked.choices));
+        let job = Job { choices: self.choices.clone(), viewport, revision: self.revision, is_tuning };
         let only_moved = Job { choices: self.asked.choices.with_view_of(&job.choices), ..self.asked.clone() };
-        if self.is_building() || job == self.asked || (is_moving && job == only_moved) {
+        if self.is_building() || job == self.asked || ((is_dragging || is_playing) && job == only_moved) {
             return;
         }
         self.asked = job.clone();

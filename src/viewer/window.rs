@@ -123,8 +123,8 @@ impl ViewerWindow {
         self.state.advance(since_last.as_secs_f32());
         let (left, viewport) = layout(&self.window, self.state.shows_panel);
         let overlay = self.run_panel(left);
-        let is_moving = self.state.is_playing || self.input.egui_ctx().input(|input| input.pointer.any_down());
-        self.state.reloader.request(viewport, is_moving);
+        let is_dragging = self.input.egui_ctx().input(|input| input.pointer.any_down());
+        self.state.reloader.request(viewport, is_dragging, self.state.is_playing);
 
         self.draw_pictures()?;
         let was_shown = self.presenter.present(self.window.inner_size().into(), self.regions(left), overlay, || {

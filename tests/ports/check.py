@@ -29,6 +29,7 @@ def all_cases() -> dict[str, list[str]]:
         "mono-rough": [*styles["mono"], *sets("grain=1", "angle=-117", "shape=ellipse", "space=object", "scale=1.5")],
         "halftone-bare": [*styles["halftone"], *sets("space=uv", "shadow.size=0", "outline.width=0")],
         "user": user,
+        "textured": [f"--style={HERE / 'styles/stamped.glsl'}"],
         "cmyk-uniforms": [*styles["cmyk"], *sets("inks=press"), "--parameters=uniforms"],
         "riso-uniforms": [*styles["riso"], "--parameters=uniforms"],
         "user-uniforms": [*user, *sets("crossed=false"), "--parameters=uniforms"],
@@ -91,7 +92,7 @@ def main() -> int:
     with_constants = [output / case for case in cases if (output / case / "spirv").exists()]
     compiles.headers([folder / "spirv" for folder in with_constants], output)
     print(f"{len(with_constants)} headers compile as C and as C++")
-    if unbound := [folder for folder in with_constants if not (folder / "glsl/table.png").exists()]:
+    if unbound := [folder for folder in with_constants if not any((folder / "glsl").glob("t*.png"))]:
         for target in FUNCTION_TARGETS:
             compiles.together(target, [folder / target for folder in unbound], output)
         print(f"{len(unbound)} styles compile in one shader, in each language")

@@ -44,6 +44,10 @@ def play_example(player: Path, folder: Path) -> None:
     buffers = {path.stem: path.name for path in folder.glob("*.bin")}
     texture = "SAMPLED_IMAGE" if is_hlsl else "COMBINED_IMAGE_SAMPLER"
     slots = [("input", texture), ("table", texture), ("table", "SAMPLER"), ("uniforms", "UNIFORM_BUFFER")]
+    for path in sorted(folder.glob("texture_*.png")):
+        repeating = {"filter": "LINEAR", "address_mode": "REPEAT", "compare": None}
+        images[path.stem] = {"format": "R8G8B8A8_SRGB", "file": path.name, "sampler": repeating}
+        slots += [(path.stem, texture), (path.stem, "SAMPLER")]
     draw = {"index_count": 3, "instance_count": 1, "first_index": 0, "vertex_offset": 0, "first_instance": 0}
     manifest = {
         "bindings": [

@@ -27,9 +27,11 @@ function draw({ shader, textures, uniforms }) {
   textures.forEach(({ name, size, pixels }, unit) => {
     gl.activeTexture(gl.TEXTURE0 + unit);
     gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, ...size, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytes(pixels));
-    for (const way of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(gl.TEXTURE_2D, way, gl.NEAREST);
-    for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(gl.TEXTURE_2D, axis, gl.CLAMP_TO_EDGE);
+    const ofStyle = name.startsWith("texture_");
+    const [format, filter, wrap] = ofStyle ? [gl.SRGB8_ALPHA8, gl.LINEAR, gl.REPEAT] : [gl.RGBA8, gl.NEAREST, gl.CLAMP_TO_EDGE];
+    gl.texImage2D(gl.TEXTURE_2D, 0, format, ...size, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytes(pixels));
+    for (const way of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(gl.TEXTURE_2D, way, filter);
+    for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(gl.TEXTURE_2D, axis, wrap);
     gl.uniform1i(gl.getUniformLocation(program, name), unit);
   });
   if (uniforms) {

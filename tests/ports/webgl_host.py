@@ -23,13 +23,14 @@ FLAGS = [
 
 
 def job(folder: Path) -> dict[str, object]:
-    images = {path.stem: rgba(path) for path in (folder / "input.png", folder / "table.png") if path.exists()}
+    images = {f"{it.stem}_texture": rgba(it) for it in (folder / "input.png", folder / "table.png") if it.exists()}
+    images |= {it.stem: rgba(it) for it in folder.glob("texture_*.png")}
     uniforms = folder / "uniforms.bin"
     return {
         "name": str(folder),
         "shader": (folder / "example.frag").read_text(),
         "textures": [
-            {"name": f"{name}_texture", "size": image.size, "pixels": b64encode(image.tobytes()).decode()}
+            {"name": name, "size": image.size, "pixels": b64encode(image.tobytes()).decode()}
             for name, image in images.items()
         ],
         "uniforms": b64encode(uniforms.read_bytes()).decode() if uniforms.exists() else None,

@@ -25,10 +25,10 @@ def compile_module(code: str) -> GPUShaderModule:
     return open_device().create_shader_module(code=code)
 
 
-def texture(path: Path) -> GPUTextureView:
+def texture(path: Path, kind: str = FORMAT) -> GPUTextureView:
     device, image = open_device(), rgba(path)
     size = (*image.size, 1)
-    made = device.create_texture(size=size, format=FORMAT, usage="TEXTURE_BINDING|COPY_DST")
+    made = device.create_texture(size=size, format=kind, usage="TEXTURE_BINDING|COPY_DST")
     device.queue.write_texture({"texture": made}, image.tobytes(), {"bytes_per_row": 4 * image.width}, size)
     return made.create_view()
 
@@ -40,12 +40,18 @@ def draw(folder: Path) -> None:
         vertex={"module": compile_module(TRIANGLE)},
         fragment={"module": compile_module((folder / "example.wgsl").read_text()), "targets": [{"format": FORMAT}]},
     )
-    groups: list[list[object]] = [[texture(folder / "input.png")]]
+    inputs: list[object] = [texture(folder / "input.png")]
     if (folder / "uniforms.bin").exists():
         uniforms = device.create_buffer_with_data(data=(folder / "uniforms.bin").read_bytes(), usage="UNIFORM")
-        groups[0].append({"buffer": uniforms})
+        inputs.append({"buffer": uniforms})
+    bound = [dict(enumerate(inputs)), {}]
     if (folder / "table.png").exists():
-        groups.append([texture(folder / "table.png"), device.create_sampler()])
+        bound[1] |= {0: texture(folder / "table.png"), 1: device.create_sampler()}
+    for index, path in enumerate(sorted(folder.glob("texture_*.png"))):
+        repeating = device.create_sampler(
+            address_mode_u="repeat", address_mode_v="repeat", mag_filter="linear", min_filter="linear"
+        )
+        bound[1] |= {2 + 2 * index: texture(path, f"{FORMAT}-srgb"), 3 + 2 * index: repeating}
 
     width, height = rgba(folder / "input.png").size
     target = device.create_texture(size=(width, height, 1), format=FORMAT, usage="RENDER_ATTACHMENT|COPY_SRC")
@@ -53,8 +59,8 @@ def draw(folder: Path) -> None:
     attachment = {"view": target.create_view(), "load_op": "clear", "store_op": "store"}
     drawing = encoder.begin_render_pass(color_attachments=[attachment])
     drawing.set_pipeline(pipeline)
-    for index, resources in enumerate(groups):
-        entries = [{"binding": binding, "resource": resource} for binding, resource in enumerate(resources)]
+    for index, resources in enumerate(filter(None, bound)):
+        entries = [{"binding": binding, "resource": resource} for binding, resource in resources.items()]
         group = device.create_bind_group(layout=pipeline.get_bind_group_layout(index), entries=entries)
         drawing.set_bind_group(index, group)
     drawing.draw(3)

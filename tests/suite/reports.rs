@@ -177,7 +177,7 @@ fn memory_does_not_grow_with_the_frames() {
     let branches =
         "if (surface.light.y > 0.1) return surface.color; return sin(surface.pixel.xyx * tan(surface.normal));";
     folder.write("s.glsl", format!("vec3 style(Surface surface, Params params) {{ {branches} }}"));
-    for style in ["halftone", "riso", "s.glsl"] {
+    for style in ["halftone", "riso", "s.glsl", "cmyk --set parameters=uniforms"] {
         let peak_kib = |frames: u32| {
             // The report comes last and overfills the pipe, which keeps the process alive to be measured.
             let bench = format!("inkpass bench m.glb --size 8x8 --style {style} --frames {frames} --json pipe");

@@ -154,3 +154,33 @@ fn a_styles_path_and_header_stay_text() {
         assert!(format!("{:#}", recipe.resolve().unwrap_err()).contains(&format!("{name}:")));
     }
 }
+
+#[test]
+fn a_style_reads_its_textures_and_the_points_position() {
+    let folder = Folder::new();
+    let body = "{ return surface.position.x > 10.0 ? left_at(surface.uv).rgb : other_at(surface.uv).rgb; }";
+    let header = "//! param texture left = art/a--b [1].png -- One\n//! param float gain = 1 [0, 1]\n//! param texture other = red.png";
+    folder.write("own/s.glsl", format!("{header}\n{ENTRY} {body}"));
+    for (name, color) in [("own/art/a--b [1].png", GREEN), ("own/red.png", RED), ("looks/blue.png", BLUE)] {
+        folder.write(name, crate::support::pixels::png(color));
+    }
+    folder.write("looks/p.toml", "style = \"../own/s.glsl\"\nother = \"blue.png\"");
+    folder.write("m.glb", Model::square().with("nodes/0/translation", json!([10, 0, 0])).glb());
+    let render =
+        "inkpass render m.glb --size 128x128 --set camera.position=10,0,100 --set camera.fov=2.2915 --validate";
+    for (flags, colors) in [
+        ("--style own/s.glsl", [RED, GREEN]),
+        ("--style own/s.glsl --set left=looks/blue.png --set parameters=uniforms", [RED, BLUE]),
+        ("--preset looks/p.toml", [BLUE, GREEN]),
+    ] {
+        folder.succeeds(&format!("{render} {flags} -o a.png"));
+        assert_eq!([-0.5, 0.5].map(|x| at(&folder.picture("a.png"), x, 0.0)), colors, "{flags}");
+    }
+    folder.fails(&format!("{render} --style own/s.glsl -o own/red.png"), 1, &["it is the input"]);
+    folder.fails(
+        &format!("{render} --style own/s.glsl --set left=gone.png -o a.png"),
+        1,
+        &["gone.png", "texture left"],
+    );
+    folder.fails(&format!("{render} --style own/s.glsl --set left=m.glb -o a.png"), 1, &["cannot read m.glb"]);
+}

@@ -6,7 +6,7 @@ use super::view_resources::ViewResources;
 use crate::gpu::{
     Binding, BindingDesc, Buffer, CommandBuffer, DescriptorSet, Gpu, Image, MemoryLocation, Probe, Profiler, Queries,
 };
-use crate::render::interface::{BINDINGS, FRAME, FRAME_SET, FrameUniforms};
+use crate::render::interface::{FRAME, FRAME_SET, FrameUniforms, bindings};
 use crate::render::passes::PoseUpload;
 use crate::render::resources::GpuScene;
 use crate::render::visibility::{DrawList, StreamUpdate};
@@ -95,9 +95,9 @@ impl FrameContext {
                 Some(input) => Binding::Texture(&layout.images[&input.target], &resources.samplers[&input.sampler]),
                 None if place == FRAME => Binding::Uniform(&self.uniforms),
                 // Some drivers read every descriptor of a set, and this one may still name an image that is gone.
-                None => gpu_scene.textures.blank_lut.binding(),
+                None => gpu_scene.blank.binding(),
             };
-            set.write(BINDINGS.iter().filter(|place| place.set == FRAME_SET).map(|&place| (place, binding(place))));
+            set.write(bindings().filter(|place| place.set == FRAME_SET).map(|place| (place, binding(place))));
         }
         let upload = stage(gpu_scene, &mut self.staging, updates)?;
 

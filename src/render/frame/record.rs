@@ -94,12 +94,14 @@ impl PassContext<'_> {
         let (geometry, textures) = (&self.resources.gpu_scene.geometry, &self.resources.gpu_scene.textures);
         encoder.bind_set(&self.frame_sets[step]);
         encoder.bind_indices(&geometry.indices, geometry.index_type);
-        let (mut bound_pipeline, mut bound_textures, mut bound_streams) = (None, None, &[][..]);
+        let (mut bound_pipeline, mut bound_style, mut bound_textures, mut bound_streams) = (None, None, None, &[][..]);
         for batch in self.list.batches(step) {
             let state = &self.resources.states.all[batch.state];
             if bound_pipeline.replace(Arc::as_ptr(&state.pipeline)) != Some(Arc::as_ptr(&state.pipeline)) {
                 encoder.bind_pipeline(&state.pipeline);
-                encoder.bind_set(&state.lut.as_deref().unwrap_or(&textures.blank_lut).set);
+            }
+            if bound_style.replace(Arc::as_ptr(&state.style_set)) != Some(Arc::as_ptr(&state.style_set)) {
+                encoder.bind_set(&state.style_set.set);
             }
             if bound_textures.replace(state.desc.textures) != Some(state.desc.textures) {
                 encoder.bind_set(&textures.sets[state.desc.textures]);

@@ -105,11 +105,24 @@ fn check_limits(config: &RenderConfig) -> Result<()> {
 /// Materials that a step draws alike share a state, and so a batch.
 fn draw_states(gpu_scene: &GpuScene, config: &RenderConfig, steps: &[Step]) -> Result<DrawStates> {
     let (mut descs, mut batching, mut known) = (Vec::new(), Vec::new(), HashMap::new());
+    let mut style_sets = Vec::new();
     let mut of_material = vec![Vec::new(); gpu_scene.variants.len()];
     for (index, step) in steps.iter().enumerate() {
         let mut add = |desc: DrawStateDesc| {
             let DrawStateDesc { layer, order, cull, constants, textures, margin, .. } = desc;
-            let key = (index, layer, desc.pipeline.clone(), cull, bytemuck::bytes_of(&constants).to_vec(), textures);
+            let style_set = style_sets.iter().position(|known| *known == desc.style_set).unwrap_or_else(|| {
+                style_sets.push(desc.style_set.clone());
+                style_sets.len() - 1
+            });
+            let key = (
+                index,
+                layer,
+                desc.pipeline.clone(),
+                cull,
+                bytemuck::bytes_of(&constants).to_vec(),
+                textures,
+                style_set,
+            );
             *known.entry(key).or_insert_with(|| {
                 batching.push(Batching { step: index, layer, order, cull, view: step.view, has_margin: margin > 0.0 });
                 descs.push(desc);

@@ -53,8 +53,14 @@ impl Look {
             ((is_of_style || is_of_outline) && config.common().show == Show::Shadow, "show=shadow draws only the map"),
             (is_of_outline && config.common().show == Show::Normals, "show=normals draws no outline"),
             (
-                !config.is_model && !is_of_style && !is_one_of(&[KEY.size, KEY.paper, KEY.scale, KEY.show]),
+                !config.is_model
+                    && !is_of_style
+                    && !is_one_of(&[KEY.size, KEY.paper, KEY.scale, KEY.show, KEY.parameters]),
                 "the input is an image",
+            ),
+            (
+                key == KEY.parameters && styled.iter().all(|it| it.param_bits().is_empty()),
+                "the style has no parameters",
             ),
             (is_one_of(&[KEY.clip, KEY.time]) && scene.clips.is_empty(), "the input has no animation"),
             (

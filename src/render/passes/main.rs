@@ -7,10 +7,9 @@ use crate::render::config::RenderConfig;
 use crate::render::interface::{
     AlphaMode, COLORS, FIRST_UVS, Features, INSTANCES, NORMALS, POSITIONS, Role, SECOND_UVS,
 };
-use crate::render::resources::{DrawOrder, DrawStateDesc, Hull, MaterialVariant, pass_module};
+use crate::render::resources::{DrawOrder, DrawStateDesc, Hull, MaterialVariant, StyleSetDesc, pass_module};
 use crate::scene::Topology;
-use crate::settings::{Show, Styled};
-use crate::shader::constants::scalars;
+use crate::settings::{Parameters, Show, Styled};
 use anyhow::{Result, ensure};
 use ash::vk;
 
@@ -50,18 +49,28 @@ fn styled_state(
     styled: &Styled,
     config: &RenderConfig,
 ) -> Result<DrawStateDesc> {
-    let features = config.features(Features { follows_offsets: config.plates_slip, ..own });
-    let (name, words) = styled.style.module(entry)?;
+    let features = config.features(Features { follows_offsets: !config.is_reference || config.is_model, ..own });
+    let has_uniforms = config.common().parameters == Parameters::Uniforms;
+    let (name, words) = styled.style.module(entry, if has_uniforms { &["PASS_UNIFORMS"] } else { &[] })?;
     let mut state = DrawStateDesc::new(vertex, Some(ShaderModule { name, words }), features);
-    let params = styled.style.header.params.iter().flat_map(|param| scalars(param, styled.values.get(&param.name)));
-    state.pipeline.constants.extend(params.map(|scalar| scalar.bits()));
+    state.style_set = StyleSetDesc {
+        press_inks: styled.press_inks.clone(),
+        textures: styled.textures.clone(),
+        has_mipmaps: !config.is_reference,
+        uniforms: Vec::new(),
+    };
+    if has_uniforms {
+        state.style_set.uniforms.push(styled.param_bits());
+    } else {
+        state.pipeline.constants.extend(styled.param_bits());
+    }
     state.pipeline.blend = match own.alpha {
         _ if config.common().show == Show::Overdraw => Blend::Add,
         AlphaMode::Mask if config.samples > 1 => Blend::Coverage,
         AlphaMode::Blend => Blend::Over,
         _ => Blend::Replace,
     };
-    Ok(DrawStateDesc { runs_style: true, press_inks: styled.press_inks.clone(), ..state })
+    Ok(DrawStateDesc { runs_style: true, ..state })
 }
 
 fn states(material: &MaterialVariant, styled: &Styled, config: &RenderConfig) -> Result<Vec<DrawStateDesc>> {

@@ -1,10 +1,10 @@
 //! All that is bound for a batch of draws.
 
-use super::textures::LutTexture;
+use super::style_set::{StyleSet, StyleSetDesc};
 use crate::gpu::{Blend, Pipeline, PipelineDesc, ShaderModule};
 use crate::render::interface::{Features, MaterialConstants};
-use crate::settings::PressInks;
 use crate::shader::embedded;
+use anyhow::Result;
 use ash::vk;
 use std::sync::Arc;
 
@@ -41,7 +41,7 @@ pub struct DrawStateDesc {
     pub textures: usize,
     /// Whether its fragment shader holds a style, whose parameters follow the features among its constants.
     pub runs_style: bool,
-    pub press_inks: Option<PressInks>,
+    pub style_set: StyleSetDesc,
     /// How far it may draw outside its mesh, in pixels.
     pub margin: f32,
     /// How many vertices its shader makes up, if it draws no mesh.
@@ -65,9 +65,9 @@ impl DrawStateDesc {
             depth_write: true,
             depth_bias: [0, 0],
         };
-        let (layer, order, cull, constants, textures, runs_style, press_inks, margin, procedural_vertices) =
+        let (layer, order, cull, constants, textures, runs_style, style_set, margin, procedural_vertices) =
             Default::default();
-        Self { layer, order, pipeline, cull, constants, textures, runs_style, press_inks, margin, procedural_vertices }
+        Self { layer, order, pipeline, cull, constants, textures, runs_style, style_set, margin, procedural_vertices }
     }
 
     /// One triangle that covers the picture, in front of everything.
@@ -81,11 +81,16 @@ pub fn pass_module(name: &str) -> ShaderModule {
     ShaderModule { name: name.into(), words: embedded::module(name) }
 }
 
+/// The same with these macros defined.
+pub fn pass_variant(name: &str, defines: &[&str]) -> Result<ShaderModule> {
+    embedded::variant(name, defines).map(|(name, words)| ShaderModule { name, words })
+}
+
 /// A description with its GPU objects.
 pub struct DrawState {
     pub desc: DrawStateDesc,
     pub pipeline: Arc<Pipeline>,
-    pub lut: Option<Arc<LutTexture>>,
+    pub style_set: Arc<StyleSet>,
 }
 
 /// What culling and sorting read of a state, kept apart because they read it for every object.

@@ -4,12 +4,11 @@ use super::cache::Cache;
 use super::draw_state::{DrawState, DrawStateDesc};
 use super::geometry::Geometry;
 use super::material::{Hull, MaterialVariant, effective_alpha};
-use super::separation_lut::separation_lut;
-use super::textures::{LutTexture, TextureSet, Textures};
+use super::style_set::StyleSets;
+use super::textures::{SampledImage, TextureSet, Textures};
 use crate::gpu::{Gpu, Image, ImageDesc, Pipeline, PipelineDesc, PipelineLayout, Sampler, SamplerDesc, Uploader};
-use crate::render::interface::{AlphaMode, BINDINGS, MaterialConstants};
+use crate::render::interface::{AlphaMode, MaterialConstants, bindings};
 use crate::scene::{Aabb, Alpha, AnimationTime, Effort, Form, Framing, Part, Scene, marks_hull};
-use crate::settings::PressInks;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -34,8 +33,9 @@ pub struct GpuScene {
     pub geometry: Geometry,
     pub textures: Textures,
     pub layout: PipelineLayout,
+    pub blank: SampledImage,
     pipelines: Cache<PipelineDesc, Pipeline>,
-    luts: Cache<PressInks, LutTexture>,
+    style_sets: StyleSets,
     samplers: Cache<SamplerDesc, Sampler>,
     /// By name as well, since two images of one frame may be alike.
     images: Cache<(&'static str, ImageDesc), Image>,
@@ -44,7 +44,7 @@ pub struct GpuScene {
 
 /// The one layout that all passes share.
 pub fn pipeline_layout(gpu: &Gpu) -> Result<PipelineLayout> {
-    PipelineLayout::new(gpu, BINDINGS, size_of::<MaterialConstants>())
+    PipelineLayout::new(gpu, &Vec::from_iter(bindings()), size_of::<MaterialConstants>())
 }
 
 impl GpuScene {
@@ -67,8 +67,9 @@ impl GpuScene {
         let mut uploader = Uploader::new(gpu)?;
         let geometry = Geometry::new(gpu, &mut uploader, &scene, objects.len())?;
         let textures = Textures::new(gpu, &layout, &mut uploader, &mut scene, &wanted)?;
+        let blank = SampledImage::blank(gpu, &mut uploader)?;
         uploader.finish()?;
-        let (pipelines, luts, samplers, images, framings) = Default::default();
+        let (pipelines, style_sets, samplers, images, framings) = Default::default();
         Ok(Self {
             gpu: gpu.clone(),
             scene,
@@ -77,8 +78,9 @@ impl GpuScene {
             geometry,
             textures,
             layout,
+            blank,
             pipelines,
-            luts,
+            style_sets,
             samplers,
             images,
             framings,
@@ -95,22 +97,12 @@ impl GpuScene {
 
     pub fn draw_states(&self, descs: Vec<DrawStateDesc>) -> Result<Vec<DrawState>> {
         let pipeline = |desc: &PipelineDesc| self.pipelines.get_or_make(desc, || Pipeline::new(&self.layout, desc));
-        let lut = |inks: &PressInks| {
-            self.luts.get_or_make(inks, || {
-                let mut uploader = Uploader::new(&self.gpu)?;
-                let lut = LutTexture::new(&self.gpu, &self.layout, &mut uploader, separation_lut(inks))?;
-                uploader.finish().map(|()| lut)
-            })
-        };
         let distinct: HashSet<&PipelineDesc> = descs.iter().map(|desc| &desc.pipeline).collect();
         let _compiled_in_parallel: Vec<Arc<Pipeline>> =
             distinct.into_par_iter().map(pipeline).collect::<Result<_>>()?;
         let state = |desc: DrawStateDesc| {
-            Ok(DrawState {
-                pipeline: pipeline(&desc.pipeline)?,
-                lut: desc.press_inks.as_ref().map(lut).transpose()?,
-                desc,
-            })
+            let style_set = self.style_sets.get(&self.gpu, &self.layout, &self.blank, &desc.style_set)?;
+            Ok(DrawState { pipeline: pipeline(&desc.pipeline)?, style_set, desc })
         };
         descs.into_iter().map(state).collect()
     }

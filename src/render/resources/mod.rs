@@ -6,11 +6,13 @@ mod geometry;
 mod gpu_scene;
 mod material;
 mod separation_lut;
+mod style_set;
 mod textures;
 
-pub use draw_state::{Batching, DrawOrder, DrawStateDesc, DrawStates, ViewKind, pass_module};
+pub use draw_state::{Batching, DrawOrder, DrawStateDesc, DrawStates, ViewKind, pass_module, pass_variant};
 pub use geometry::{WELDED_SCALE, packed_directions, stream_bytes};
 pub use gpu_scene::{GpuScene, pipeline_layout};
 pub use material::{Hull, MaterialVariant};
 pub use separation_lut::separation_lut;
+pub use style_set::{STYLE_SAMPLER, StyleSetDesc};
 pub use textures::LUT_SAMPLER;

@@ -1,10 +1,8 @@
 //! Textures on the GPU, and the descriptor sets that materials read them through.
 
 use crate::gpu::{Binding, DescriptorSet, Gpu, Image, ImageDesc, PipelineLayout, Sampler, SamplerDesc, Uploader};
-use crate::render::interface::{
-    BASE_TEXTURE, EMISSION_TEXTURE, MATERIAL_SET, NORMAL_TEXTURE, STYLE_SET, TABLE_TEXTURE,
-};
-use crate::scene::{Mipmaps, Sampling, Scene, Wrap};
+use crate::render::interface::{BASE_TEXTURE, EMISSION_TEXTURE, MATERIAL_SET, NORMAL_TEXTURE};
+use crate::scene::{Mipmaps, Sampling, Scene, Texture, Wrap};
 use anyhow::Result;
 use ash::vk::{self, Filter, SamplerAddressMode as Address};
 use image::{Rgba, RgbaImage};
@@ -24,8 +22,6 @@ pub type TextureSet = [Option<(usize, Sampling)>; 3];
 pub struct Textures {
     /// One for each entry of the list that they were made from.
     pub sets: Vec<DescriptorSet>,
-    /// For the styles that read no table.
-    pub blank_lut: LutTexture,
     _images: Vec<Image>,
     _samplers: HashMap<Sampling, Sampler>,
 }
@@ -97,30 +93,30 @@ impl Textures {
             let textures = bindings.map(|(image, sampling)| Binding::Texture(&images[image], &samplers[&sampling]));
             set.write([BASE_TEXTURE, NORMAL_TEXTURE, EMISSION_TEXTURE].into_iter().zip(textures));
         }
-        let [white] = white;
-        Ok(Self {
-            sets,
-            blank_lut: LutTexture::new(gpu, layout, uploader, white)?,
-            _images: images,
-            _samplers: samplers,
-        })
+        Ok(Self { sets, _images: images, _samplers: samplers })
     }
 }
 
-/// A look-up table that a style reads.
-pub struct LutTexture {
-    pub set: DescriptorSet,
+/// An image with the one sampler that it is read through.
+pub struct SampledImage {
     image: Image,
     sampler: Sampler,
 }
 
-impl LutTexture {
-    pub fn new(gpu: &Gpu, layout: &PipelineLayout, uploader: &mut Uploader, values: RgbaImage) -> Result<Self> {
-        let image = upload(gpu, uploader, "a style's table", &[values], false)?;
-        let sampler = Sampler::new(gpu, LUT_SAMPLER)?;
-        let mut set = layout.allocate(STYLE_SET, 1)?.remove(0);
-        set.write([(TABLE_TEXTURE, Binding::Texture(&image, &sampler))]);
-        Ok(Self { set, image, sampler })
+impl SampledImage {
+    pub fn new(gpu: &Gpu, uploader: &mut Uploader, texture: &Texture, sampler: SamplerDesc) -> Result<Self> {
+        let image = upload(gpu, uploader, &texture.name, &texture.levels, texture.is_color)?;
+        Ok(Self { image, sampler: Sampler::new(gpu, sampler)? })
+    }
+
+    /// For a descriptor that no shader reads.
+    pub fn blank(gpu: &Gpu, uploader: &mut Uploader) -> Result<Self> {
+        Self::new(
+            gpu,
+            uploader,
+            &Texture::new("blank", RgbaImage::from_pixel(1, 1, Rgba([255; 4])), false),
+            LUT_SAMPLER,
+        )
     }
 
     pub fn binding(&self) -> Binding<'_> {
