@@ -15,7 +15,8 @@ fn members(fields: &[Field]) -> String {
 }
 
 fn interface() -> String {
-    let constants = Features::default().constants();
+    // The count of samples sizes arrays, so even its default cannot be 0.
+    let constants = Features { samples: 1, ..Features::default() }.constants();
     let mut text = format!("const int PASS_CONSTANTS = {};\n", constants.len());
     for (id, (name, value)) in constants.iter().enumerate() {
         text += &format!("layout(constant_id = {id}) const {} {name} = {};\n", value.glsl_type(), value.literal());
@@ -23,6 +24,7 @@ fn interface() -> String {
     for (value, name) in [AlphaMode::NAMES, Role::NAMES, DebugView::NAMES].iter().flat_map(|it| it.iter().enumerate()) {
         text += &format!("const int {name} = {value};\n");
     }
+    text += &format!("struct PassInstance {{\n{}}};\n", members(InstanceData::FIELDS));
     text += &format!("struct UvMap {{\n{}}};\n", members(UvMap::FIELDS));
     text += &format!("layout(push_constant) uniform Material {{\n{}}} material;\n", members(MaterialConstants::FIELDS));
     for it in bindings() {

@@ -1,7 +1,7 @@
 #version 450
 #extension GL_EXT_demote_to_helper_invocation : require
 // The ground is bare paper outside shadows, whatever the style would print there.
-#include "shading.glsl"
+#include "forward.glsl"
 
 // Whether `amount`, which is never negative, is above zero in any pixel of this 2x2 quad.
 bool pass_any_in_quad(float amount) {

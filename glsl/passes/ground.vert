@@ -13,8 +13,8 @@ void main() {
     gl_Position.z = 0.0;
     v_normal = vec3(0.0, 1.0, 0.0);
     v_base_color = v_vertex_color = vec4(1.0);
-    v_anchor = anchor_pixel(frame.ground_anchor);
+    v_anchor = pass_anchor_pixel(frame.ground_anchor);
     v_uv = vec2(0.0);
     v_detail_uv = vec4(0.0);
-    v_shadow = shadow_coordinates(v_position);
+    v_shadow = pass_shadow_coordinates(v_position);
 }

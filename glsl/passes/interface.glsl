@@ -1,5 +1,8 @@
 // What every pass shares with the host. The build script writes host_interface.glsl from src/render/interface.rs,
 // which describes each constant, binding and member.
+#ifndef INKPASS_INTERFACE
+#define INKPASS_INTERFACE
+
 #include "host_interface.glsl"
 
 // What each fragment adds in the overdraw view. The sums run from dark red through orange and yellow to white.
@@ -15,3 +18,5 @@ vec2 mapped_uv(UvMap map, vec4 uv_sets) {
 vec3 ray_to(vec3 position) {
     return mix(normalize(position), frame.forward.xyz, bvec3(frame.eye.w == 0.0));
 }
+
+#endif

@@ -1,6 +1,6 @@
 #version 450
 // Opaque and blended surfaces. With no `discard` in it, depth is tested before it runs on any driver.
-#include "shading.glsl"
+#include "forward.glsl"
 
 void main() {
     vec4 texel = pass_base_texel(v_uv);

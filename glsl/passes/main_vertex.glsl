@@ -7,13 +7,16 @@ void transform_vertex() {
     v_position = world_position();
     gl_Position = frame.view_proj * vec4(v_position, 1.0);
     v_normal = world_normal(2.0 * packed_normal.xyz - 1.0);
+#ifdef PASS_SURFACES
+    v_object = gl_InstanceIndex;
+#endif
     v_base_color = base_color;
     v_vertex_color = HAS_VERTEX_COLOR ? vertex_color : vec4(1.0);
-    v_anchor = anchor_pixel(anchor);
+    v_anchor = pass_anchor_pixel(anchor);
 
     vec4 uv_sets = vec4(first_uv, second_uv);
     v_uv = HAS_UV ? mapped_uv(material.base_map, uv_sets) : vec2(0.0);
     v_detail_uv.xy = HAS_NORMAL_MAP ? mapped_uv(material.normal_map, uv_sets) : vec2(0.0);
     v_detail_uv.zw = HAS_EMISSION && HAS_UV ? mapped_uv(material.emission_map, uv_sets) : vec2(0.0);
-    v_shadow = shadow_coordinates(v_position);
+    v_shadow = pass_shadow_coordinates(v_position);
 }

@@ -14,7 +14,7 @@ void main() {
 
     vec4 clip = frame.view_proj * vec4(position, 1.0);
     if (FOLLOWS_OFFSETS) {
-        vec2 from_centre = (pixel_of(clip.xy / max(clip.w, 1e-20)) - anchor_pixel(anchor)) / SCALE;
+        vec2 from_centre = (pass_pixel_of(clip.xy / max(clip.w, 1e-20)) - pass_anchor_pixel(anchor)) / SCALE;
         vec2 slip = stencil_slip(clamp(from_centre, -1e6, 1e6), material.outline.yz, material.outline.w);
         clip.xy += slip * (2.0 * SCALE * clip.w) / frame.viewport.xy;
         // A shifted hull would cut through thin walls. Moving it back by as much keeps it behind them.

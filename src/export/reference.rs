@@ -25,6 +25,9 @@ fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
         (KEY.optimize, "off"),
         (KEY.show, "picture"),
         (KEY.parameters, "constants"),
+        (KEY.pipeline, "forward"),
+        (KEY.outline_method, "hull"),
+        (KEY.shadow_cascades, "1"),
     ];
     let unset =
         [KEY.camera_position, KEY.camera_target, KEY.camera_name, KEY.clip, KEY.time, KEY.up].map(|key| (key, "auto"));

@@ -95,7 +95,8 @@ impl PipelineLayout {
 /// What one binding of a set holds.
 #[derive(Clone, Copy)]
 pub enum Binding<'a> {
-    Uniform(&'a Buffer),
+    /// A uniform or a storage buffer.
+    Buffer(&'a Buffer),
     Texture(&'a Image, &'a Sampler),
 }
 
@@ -113,9 +114,10 @@ impl DescriptorSet {
             let write = vk::WriteDescriptorSet::default().dst_set(self.raw).dst_binding(place.binding);
             let (buffer, image);
             let write = match binding {
-                Binding::Uniform(uniform) => {
-                    buffer = [vk::DescriptorBufferInfo::default().buffer(uniform.handle.raw).range(vk::WHOLE_SIZE)];
-                    write.descriptor_type(vk::DescriptorType::UNIFORM_BUFFER).buffer_info(&buffer)
+                Binding::Buffer(whole) => {
+                    let range = whole.size.min(self.pool.gpu.limits().max_storage_buffer_range as usize);
+                    buffer = [vk::DescriptorBufferInfo::default().buffer(whole.handle.raw).range(range as u64)];
+                    write.descriptor_type(place.kind).buffer_info(&buffer)
                 }
                 Binding::Texture(texture, sampler) => {
                     let image_layout = Usage::Sampled.layout();
@@ -124,7 +126,7 @@ impl DescriptorSet {
                         image_view: texture.view.raw,
                         image_layout,
                     }];
-                    write.descriptor_type(vk::DescriptorType::COMBINED_IMAGE_SAMPLER).image_info(&image)
+                    write.descriptor_type(place.kind).image_info(&image)
                 }
             };
             // SAFETY: the set is borrowed exclusively, and all handles are alive.

@@ -91,6 +91,7 @@ impl Gpu {
             pipeline_statistics_query: has.pipeline_statistics_query,
             full_draw_index_uint32: has.full_draw_index_uint32,
             large_points: has.large_points,
+            independent_blend: has.independent_blend,
             ..vulkan_10
         };
         // Every Vulkan 1.3 device has these.

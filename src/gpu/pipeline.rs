@@ -3,7 +3,7 @@
 use super::device::Owned;
 use super::error::Explain;
 use super::{PipelineLayout, Stream};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ash::{khr, vk};
 use std::sync::Arc;
 
@@ -48,7 +48,10 @@ pub struct PipelineDesc {
     pub color_formats: Vec<vk::Format>,
     pub depth_format: Option<vk::Format>,
     pub samples: u32,
+    /// Of the first colour attachment.
     pub blend: Blend,
+    /// Whether any others are written, or left as they are.
+    pub writes_other_colors: bool,
     pub depth_test: vk::CompareOp,
     pub depth_write: bool,
     /// The constant and slope factors.
@@ -115,7 +118,16 @@ impl Pipeline {
         let depth = (vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(desc.depth_format.is_some()))
             .depth_write_enable(desc.depth_write)
             .depth_compare_op(desc.depth_test);
-        let blends: Vec<_> = desc.color_formats.iter().map(|_| blend_state(desc.blend)).collect();
+        let other = if desc.writes_other_colors { Blend::Replace } else { Blend::NoColor };
+        let blends: Vec<_> =
+            (0..desc.color_formats.len()).map(|at| blend_state(if at == 0 { desc.blend } else { other })).collect();
+        let are_alike = blends
+            .iter()
+            .all(|it| (it.blend_enable, it.color_write_mask) == (blends[0].blend_enable, blends[0].color_write_mask));
+        ensure!(
+            are_alike || gpu.0.adapter.features.independent_blend == vk::TRUE,
+            "these settings need independentBlend, which this device lacks"
+        );
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
         let dynamic = [
             vk::DynamicState::VIEWPORT,

@@ -11,7 +11,7 @@ pub enum Usage {
     Sampled,
     TransferSrc,
     TransferDst,
-    /// Vertices or indices.
+    /// Vertices, indices or instances, the last of which fragment shaders read too.
     VertexInput,
     HostRead,
     #[cfg(feature = "viewer")]
@@ -36,9 +36,11 @@ impl Usage {
             Self::Sampled => (Stage::FRAGMENT_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL),
             Self::TransferSrc => (Stage::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
             Self::TransferDst => (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
-            Self::VertexInput => {
-                (Stage::VERTEX_INPUT, Access::VERTEX_ATTRIBUTE_READ | Access::INDEX_READ, Layout::UNDEFINED)
-            }
+            Self::VertexInput => (
+                Stage::VERTEX_INPUT | Stage::FRAGMENT_SHADER,
+                Access::VERTEX_ATTRIBUTE_READ | Access::INDEX_READ | Access::SHADER_READ,
+                Layout::UNDEFINED,
+            ),
             Self::HostRead => (Stage::HOST, Access::HOST_READ, Layout::UNDEFINED),
             #[cfg(feature = "viewer")]
             Self::Present => (Stage::ALL_COMMANDS, Access::NONE, Layout::PRESENT_SRC_KHR),

@@ -40,9 +40,13 @@ impl Run {
                 figure(timing.p99_ms),
             ];
             if let Some(work) = self.work.get(&name) {
+                let is_fullscreen = work.draws > 0 && work.triangles == work.draws;
                 let rate = Pass::find(&name).and_then(|(_, pass)| pass.cost_unit()).and_then(|unit| {
-                    let (count, unit) =
-                        if unit == CostUnit::Triangle { (work.triangles, "tri") } else { (self.pixels, "px") };
+                    let (count, unit) = if unit == CostUnit::Triangle && !is_fullscreen {
+                        (work.triangles, "tri")
+                    } else {
+                        (self.pixels, "px")
+                    };
                     (count > 0).then(|| format!("{} ns/{unit}", figure(timing.median_ms * 1e6 / count as f64)))
                 });
                 cells.extend([format!("{:.0}%", 100.0 * timing.median_ms / passes_total), rate.unwrap_or_default()]);

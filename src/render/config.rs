@@ -2,7 +2,7 @@
 
 use super::interface::{DebugView, Features};
 use crate::gpu::Gpu;
-use crate::settings::{Common, Optimize, Settings, Show};
+use crate::settings::{Common, Optimize, OutlineMethod, Pipeline, Settings, Show};
 use ash::vk::Format;
 
 /// The most that `shadow.size=auto` takes.
@@ -21,6 +21,28 @@ pub struct Target {
     pub samples: u32,
 }
 
+/// How many shadow maps there are, and how much finer each is than the last.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cascades {
+    pub count: usize,
+    pub ratio: f32,
+}
+
+impl Cascades {
+    /// `coarseness` is how many pixels a texel of a single map would cover, where the scene is nearest.
+    pub fn new(chosen: Option<u32>, coarseness: f32) -> Self {
+        let needed = 1 + [4.0, 12.0, 24.0].iter().filter(|&&limit| coarseness > limit).count();
+        let count = chosen.map_or(needed, |count| count as usize);
+        // A whole number, so that a small move of the camera changes nothing.
+        Self { count, ratio: coarseness.powf(1.0 / (count.max(2) - 1) as f32).round().clamp(2.0, 4.0) }
+    }
+
+    /// The columns and rows of the atlas that holds them.
+    pub fn tiles(self) -> [u32; 2] {
+        [self.count.min(2) as u32, self.count.div_ceil(2) as u32]
+    }
+}
+
 #[derive(Clone)]
 pub struct RenderConfig {
     pub gpu: Gpu,
@@ -31,6 +53,7 @@ pub struct RenderConfig {
     pub samples: u32,
     /// 0 for no shadows.
     pub shadow_size: u32,
+    pub cascades: Cascades,
     /// In real pixels.
     pub shadow_finest: f32,
     /// Below this many texels to a unit of length, a texture is magnified past what samplers filter smoothly.
@@ -52,6 +75,7 @@ impl RenderConfig {
             samples: if is_model { common.msaa } else { 1 },
             shadow_size: if is_model { common.shadow_size.unwrap_or(AUTO_SHADOW_SIZE) } else { 0 },
             shadow_finest: common.shadow_finest.unwrap_or(common.shadow_size.map_or(AUTO_SHADOW_FINEST, |_| 0.0)),
+            cascades: Cascades::new(common.shadow_cascades, 1.0),
             magnified_below: 0.0,
             is_reference: false,
         }
@@ -69,6 +93,27 @@ impl RenderConfig {
         self.common().ground && self.shadow_size > 0 && self.common().show != Show::Normals
     }
 
+    pub fn is_deferred(&self) -> bool {
+        self.is_model && self.common().pipeline == Pipeline::Deferred && self.common().show != Show::Shadow
+    }
+
+    /// `None` if there is no outline.
+    pub fn outline_method(&self) -> Option<OutlineMethod> {
+        let is_wanted = self.settings.all_styled().any(|styled| styled.common.outline_width > 0.0);
+        let is_shown = self.is_model && matches!(self.common().show, Show::Picture | Show::Overdraw);
+        (is_wanted && is_shown).then_some(self.common().outline_method)
+    }
+
+    /// Whether a pass after the main one reads the surface target, which the main pass must then write.
+    pub fn keeps_surfaces(&self) -> bool {
+        self.outline_method().is_some_and(|method| method != OutlineMethod::Hull)
+    }
+
+    /// For shaders that read the camera's targets.
+    pub fn sampling_defines(&self) -> Vec<&'static str> {
+        Vec::from_iter((self.samples > 1).then_some("PASS_MULTISAMPLED"))
+    }
+
     /// A material's constants, with those that the whole picture decides.
     pub fn features(&self, own: Features) -> Features {
         let common = self.common();
@@ -83,6 +128,9 @@ impl RenderConfig {
                 Show::Normals => DebugView::Normals,
                 Show::Overdraw => DebugView::Overdraw,
             },
+            follows_offsets: !self.is_reference || self.is_model,
+            cascades: self.cascades.count as i32,
+            samples: self.samples as i32,
             scale: common.scale,
             paper_red: common.paper.x,
             paper_green: common.paper.y,
@@ -107,8 +155,18 @@ impl RenderConfig {
         self.is_model.then(|| Target { name: "depth", format: self.gpu.depth_format(), ..self.color() })
     }
 
+    /// Each sample's normal, object and style, as `glsl/passes/point.glsl` packs them.
+    pub fn surfaces(&self) -> Target {
+        Target { name: "surfaces", format: Format::R32G32_UINT, ..self.color() }
+    }
+
     /// With no shadows, one texel that is bound and never read.
     pub fn shadow_map(&self) -> Target {
-        Target { name: "shadow_map", size: [self.shadow_size.max(1); 2], format: SHADOW_FORMAT, samples: 1 }
+        Target {
+            name: "shadow_map",
+            size: self.cascades.tiles().map(|tiles| (tiles * self.shadow_size).max(1)),
+            format: SHADOW_FORMAT,
+            samples: 1,
+        }
     }
 }

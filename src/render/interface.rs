@@ -72,6 +72,9 @@ shared_structs! {
         ground_size: Vec4,
         /// The subject's bounding sphere, which the ground's pattern moves with.
         ground_anchor: Vec4,
+        inverse_view_proj: Mat4,
+        /// A column for each cascade. x: the scale, and yz: the offset, from the coarsest one's UV to its own. w: its texel's size.
+        shadow_cascades: Mat4,
     }
     /// Where a texture's coordinates come from.
     UvMap {
@@ -131,10 +134,26 @@ pub const STYLE_TEXTURES: [BindingDesc; 6] = [
     sampler(STYLE_SET, 6, "sampler2D", "pass_texture_5"),
 ];
 
-/// Each shader that reads such a block declares its members. The name is a macro for its `layout`.
-const fn block(binding: u32, name: &'static str) -> BindingDesc {
-    BindingDesc { set: STYLE_SET, binding, name, kind: DescriptorType::UNIFORM_BUFFER, glsl_type: "" }
+/// A binding whose type each shader declares for itself. The name is a macro for its `layout`.
+const fn open(set: u32, binding: u32, kind: DescriptorType, name: &'static str) -> BindingDesc {
+    BindingDesc { set, binding, name, kind, glsl_type: "" }
 }
+
+const fn input(binding: u32, name: &'static str) -> BindingDesc {
+    open(FRAME_SET, binding, DescriptorType::COMBINED_IMAGE_SAMPLER, name)
+}
+
+const fn block(binding: u32, name: &'static str) -> BindingDesc {
+    open(STYLE_SET, binding, DescriptorType::UNIFORM_BUFFER, name)
+}
+
+pub const COLOR_INPUT: BindingDesc = input(2, "PASS_COLOR_INPUT");
+pub const DEPTH_INPUT: BindingDesc = input(3, "PASS_DEPTH_INPUT");
+pub const SURFACE_INPUT: BindingDesc = input(4, "PASS_SURFACE_INPUT");
+pub const UV_INPUT: BindingDesc = input(5, "PASS_UV_INPUT");
+pub const SEED_INPUT: BindingDesc = input(6, "PASS_SEED_INPUT");
+/// The instance stream again, for passes that draw no mesh.
+pub const INSTANCE_BUFFER: BindingDesc = open(FRAME_SET, 7, DescriptorType::STORAGE_BUFFER, "PASS_INSTANCES");
 
 pub const STYLE_UNIFORMS: [BindingDesc; 4] = [
     block(7, "PASS_UNIFORMS_0"),
@@ -144,7 +163,8 @@ pub const STYLE_UNIFORMS: [BindingDesc; 4] = [
 ];
 
 pub fn bindings() -> impl Iterator<Item = BindingDesc> {
-    BASIC_BINDINGS.into_iter().chain(STYLE_TEXTURES).chain(STYLE_UNIFORMS)
+    let inputs = [COLOR_INPUT, DEPTH_INPUT, SURFACE_INPUT, UV_INPUT, SEED_INPUT, INSTANCE_BUFFER];
+    BASIC_BINDINGS.into_iter().chain(inputs).chain(STYLE_TEXTURES).chain(STYLE_UNIFORMS)
 }
 
 const fn vertex_stream(name: &'static str, location: u32, format: Format, attribute_bytes: u32) -> Stream {
@@ -173,6 +193,9 @@ pub const ATTRIBUTES: [(Stream, &str, &str); 5] = [
     (FIRST_UVS, "vec2", "first_uv"),
     (SECOND_UVS, "vec2", "second_uv"),
 ];
+
+/// The surface target has eight bits for a style.
+pub const STYLE_SLOTS: usize = 256;
 
 /// A vector within the cube from -1 to 1, in ten bits a component.
 pub fn pack_direction(vector: Vec3) -> u32 {
@@ -256,6 +279,12 @@ specialization_constants! {
     paper_red: f32 = PAPER_R,
     paper_green: f32 = PAPER_G,
     paper_blue: f32 = PAPER_B,
+    cascades: i32 = PASS_CASCADES,
+    /// Which of a pass's like draws this is: a cascade, or the second surface of a pixel.
+    part: i32 = PASS_PART,
+    /// 0 for the picture's style, then one for each material that has settings of its own.
+    style_slot: i32 = PASS_STYLE_SLOT,
+    samples: i32 = PASS_SAMPLES,
 }
 
 impl Features {

@@ -1,6 +1,6 @@
 //! Settings made ready to draw.
 
-use super::config::RenderConfig;
+use super::config::{AUTO_SHADOW_SIZE, Cascades, RenderConfig};
 use super::frame::ViewResources;
 use super::resources::GpuScene;
 use super::visibility::{DrawList, PosedScene, View, ViewParams};
@@ -34,6 +34,13 @@ impl Look {
         // Steps in a sampler's weights show once each is an eighth of a pixel wide.
         let smooth_up_to = (config.gpu.limits().sub_texel_precision_bits.min(16) as f32).exp2() / 8.0;
         config.magnified_below = 1.0 / (pixel_size * smooth_up_to);
+
+        // Neither the light nor the map's size counts, so that a setting of the shadow pass leaves the others alone.
+        let radius = framing.bounds.radius();
+        let nearest = framing.bounds.distance_to(camera.eye.into()).max(radius / 32.0);
+        let nearest_pixel = pixel_size * if camera.is_perspective() { nearest / depth } else { 1.0 };
+        config.cascades =
+            Cascades::new(config.common().shadow_cascades, 2.0 * radius / AUTO_SHADOW_SIZE as f32 / nearest_pixel);
 
         let notes = unknown_materials(scene, &config.settings).into();
         let resources = ViewResources::new(gpu_scene, config, output_name).map_err(Error::or_bad_input)?;

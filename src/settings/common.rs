@@ -96,6 +96,8 @@ choices! {
     Up { Auto, Y, Z }
     Optimize { Auto, Full, Off }
     Parameters { Constants, Uniforms }
+    Pipeline { Forward, Deferred }
+    OutlineMethod { Hull, Edges, Flood }
     Prepass { Auto, On, Off }
     Show { Picture, Normals, Overdraw, Shadow }
 }
@@ -117,6 +119,8 @@ settings! {
     normal_maps: bool = "bool normal_maps = true";
     /// Width of the outline; 0 skips the pass
     outline_width: f32 = "float outline.width = 2 [0, 64] px";
+    /// An extruded `hull`; `edges` in depth, normal and object, widened row by row; or those widened by a jump `flood`
+    outline_method: OutlineMethod = "choice outline.method = hull";
     /// Colour of the outline; `auto` is the paper's
     outline_color: Option<Vec3> = "color? outline.color = #1d1a26";
     /// Shifts the outline right and down, like a slipped stencil
@@ -128,6 +132,8 @@ settings! {
     /// Only part of the map is drawn if its texels would be finer than this on screen. `auto` is 0.7, or 0 once
     /// `shadow.size` is set
     shadow_finest: Option<f32> = "float? shadow.finest = auto [0, 8] px";
+    /// Shadow maps of `shadow.size` each, finer toward the eye. `auto` takes what the view needs
+    shadow_cascades: Option<u32> = "int? shadow.cascades = auto [1, 4]";
     /// Anti-aliases shadow edges with four filtered taps in place of one
     shadow_smooth: bool = "bool shadow.smooth = true";
     /// Where the camera is; `auto` frames the model
@@ -154,6 +160,8 @@ settings! {
     optimize: Optimize = "choice optimize = auto";
     /// Draws depth first, in a pass of its own, so that hidden pixels are not shaded. `auto` is `off`
     prepass: Prepass = "choice prepass = auto";
+    /// Shades each fragment as it is drawn, or stores a G-buffer and then shades each pixel once
+    pipeline: Pipeline = "choice pipeline = forward";
     /// How a style gets its parameters: compiled in, or from a uniform block as most engines pass them
     parameters: Parameters = "choice parameters = constants";
     /// The picture, or a view for debugging

@@ -98,7 +98,9 @@ pub struct Settings {
 
 /// A material has its own style and outline; the rest of the common settings belong to the whole picture.
 pub(super) fn material_may_set(key: &str) -> bool {
-    key == KEY.style || key.starts_with("outline.") || common_params().iter().all(|param| param.name != key)
+    key == KEY.style
+        || (key.starts_with("outline.") && key != KEY.outline_method)
+        || common_params().iter().all(|param| param.name != key)
 }
 
 impl Settings {
@@ -110,6 +112,11 @@ impl Settings {
     /// The base, then each material's.
     pub(crate) fn all_styled(&self) -> impl Iterator<Item = &Styled> {
         [&self.base].into_iter().chain(self.materials.values())
+    }
+
+    /// Where a material's settings are among `all_styled`.
+    pub(crate) fn slot_of(&self, material: &str) -> usize {
+        self.materials.keys().position(|name| name == material).map_or(0, |at| at + 1)
     }
 
     /// Whether a key's value is the path of a file.

@@ -118,6 +118,11 @@ impl Style {
         Ok((if variant == MAIN_ENTRY { self.name.clone() } else { full_name }, words))
     }
 
+    /// Whether its own files have this text anywhere in them.
+    pub(crate) fn mentions(&self, text: &str) -> bool {
+        self.includes.values().filter(|it| !is_embedded(it)).chain([&self.source]).any(|it| it.text.contains(text))
+    }
+
     fn compile_into(&self, entry: Source, optimize: bool) -> Result<Vec<u32>> {
         let includer = |name: &str, asker: &str| {
             let as_loaded = || self.includes.get(&(name.into(), asker.into())).cloned();

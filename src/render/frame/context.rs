@@ -6,7 +6,7 @@ use super::view_resources::ViewResources;
 use crate::gpu::{
     Binding, BindingDesc, Buffer, CommandBuffer, DescriptorSet, Gpu, Image, MemoryLocation, Probe, Profiler, Queries,
 };
-use crate::render::interface::{FRAME, FRAME_SET, FrameUniforms, bindings};
+use crate::render::interface::{FRAME, FRAME_SET, FrameUniforms, INSTANCE_BUFFER, INSTANCES, bindings};
 use crate::render::passes::PoseUpload;
 use crate::render::resources::GpuScene;
 use crate::render::visibility::{DrawList, StreamUpdate};
@@ -93,7 +93,8 @@ impl FrameContext {
         for (set, step) in self.frame_sets.iter_mut().zip(&resources.steps) {
             let binding = |place: BindingDesc| match step.inputs.iter().find(|input| input.binding == place) {
                 Some(input) => Binding::Texture(&layout.images[&input.target], &resources.samplers[&input.sampler]),
-                None if place == FRAME => Binding::Uniform(&self.uniforms),
+                None if place == FRAME => Binding::Buffer(&self.uniforms),
+                None if place == INSTANCE_BUFFER => Binding::Buffer(gpu_scene.geometry.buffer(INSTANCES)),
                 // Some drivers read every descriptor of a set, and this one may still name an image that is gone.
                 None => gpu_scene.blank.binding(),
             };

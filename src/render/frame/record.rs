@@ -74,7 +74,9 @@ impl PassContext<'_> {
             sampled: steps.iter().flat_map(|step| &step.inputs).map(|input| image(input.target)).collect(),
             area: match steps[0].view {
                 ViewKind::Camera => resources.config.size,
-                ViewKind::Light => self.list.shadow_area,
+                ViewKind::Light(_) => {
+                    [0, 1].map(|axis| self.list.shadow_area[axis] * resources.config.cascades.tiles()[axis])
+                }
             },
         };
         let pass_of =
@@ -92,6 +94,10 @@ impl PassContext<'_> {
 
     fn draw_step(&self, encoder: &RenderEncoder<'_>, step: usize) {
         let (geometry, textures) = (&self.resources.gpu_scene.geometry, &self.resources.gpu_scene.textures);
+        if let ViewKind::Light(cascade) = self.resources.steps[step].view {
+            let [width, height] = self.list.shadow_area;
+            encoder.viewport([cascade as u32 % 2 * width, cascade as u32 / 2 * height], [width, height]);
+        }
         encoder.bind_set(&self.frame_sets[step]);
         encoder.bind_indices(&geometry.indices, geometry.index_type);
         let (mut bound_pipeline, mut bound_style, mut bound_textures, mut bound_streams) = (None, None, None, &[][..]);

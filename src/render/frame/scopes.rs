@@ -2,7 +2,7 @@
 
 use crate::gpu::LoadOp;
 use crate::render::config::Target;
-use crate::render::passes::{Attachment, Step};
+use crate::render::passes::{Access, Attachment, Step};
 use ash::vk::ImageUsageFlags as Usage;
 use std::ops::Range;
 
@@ -24,7 +24,7 @@ pub struct AttachmentPlan {
 
 /// How each of these steps attaches a target, where it draws to it or resolves it.
 fn uses(steps: &[Step], target: Target) -> impl Iterator<Item = &Attachment> {
-    steps.iter().flat_map(Step::attachments).filter(move |it| it.target == target && it.clear.is_some())
+    steps.iter().flat_map(Step::attachments).filter(move |it| it.target == target && it.access != Access::Idle)
 }
 
 fn is_sampled(steps: &[Step], target: Target) -> bool {
@@ -53,12 +53,14 @@ pub fn plan(steps: &[Step], output: Target, starts_scope: impl Fn(usize) -> bool
         let attach = |&Attachment { target, .. }: &Attachment| {
             let has_contents = uses(before, target).next().is_some() || is_resolved_to(before, target);
             let is_needed_after = target == output || uses(after, target).next().is_some() || is_sampled(after, target);
-            let load = match uses(own, target).find_map(|it| it.clear) {
-                clear if has_contents && (clear.is_some() || is_needed_after) => LoadOp::Load,
-                clear => clear.map_or(LoadOp::DontCare, LoadOp::Clear),
+            let load = match uses(own, target).next().map(|it| it.access) {
+                Some(Access::Overwrite) => LoadOp::DontCare,
+                Some(Access::DrawOver(value)) if !has_contents => LoadOp::Clear(value),
+                access if has_contents && (access.is_some() || is_needed_after) => LoadOp::Load,
+                _ => LoadOp::DontCare,
             };
-            let resolve = uses(own, target).find_map(|it| it.resolve);
-            AttachmentPlan { target, load, store: is_needed_after && load != LoadOp::DontCare, resolve }
+            let store = is_needed_after && (has_contents || uses(own, target).next().is_some());
+            AttachmentPlan { target, load, store, resolve: uses(own, target).find_map(|it| it.resolve) }
         };
         Scope {
             steps: start..end,

@@ -3,6 +3,7 @@
 use super::scopes::{self, Scope};
 use crate::gpu::{Image, ImageDesc, Probe, Sampler, SamplerDesc};
 use crate::render::config::{RenderConfig, Target};
+use crate::render::interface::{INSTANCES, STYLE_SLOTS};
 use crate::render::passes::{PASSES, Pass, PassWork, Step};
 use crate::render::resources::{Batching, DrawStateDesc, DrawStates, GpuScene};
 use anyhow::{Result, ensure};
@@ -34,7 +35,7 @@ pub struct FrameLayout {
 impl ViewResources {
     /// Those whose `output_name` is the same share the image of their finished picture.
     pub fn new(gpu_scene: &Arc<GpuScene>, config: RenderConfig, output_name: &'static str) -> Result<Self> {
-        check_limits(&config)?;
+        check_limits(&config, gpu_scene.objects.len())?;
         let (mut passes, mut steps) = (Vec::new(), Vec::new());
         for &pass in PASSES {
             let start = steps.len();
@@ -83,7 +84,7 @@ impl ViewResources {
     }
 }
 
-fn check_limits(config: &RenderConfig) -> Result<()> {
+fn check_limits(config: &RenderConfig, objects: usize) -> Result<()> {
     let (RenderConfig { size: [width, height], samples, .. }, device, limits) =
         (config, config.gpu.info(), config.gpu.limits());
     ensure!(
@@ -98,7 +99,20 @@ fn check_limits(config: &RenderConfig) -> Result<()> {
         "size cannot be {width}x{height} on {}; its limit is {most} a side",
         device.name
     );
-    ensure!(config.shadow_size <= most, "shadow.size cannot be over {most} on {}", device.name);
+    let (count, most) = (config.cascades.count, most / config.cascades.tiles()[0]);
+    ensure!(
+        config.shadow_size <= most,
+        "shadow.size cannot be over {most} on {} with shadow.cascades={count}",
+        device.name
+    );
+    let most = limits.max_storage_buffer_range as usize / INSTANCES.stride();
+    ensure!(
+        !config.is_deferred() || objects <= most,
+        "pipeline=deferred takes at most {most} objects on {}",
+        device.name
+    );
+    let has_slots = config.settings.materials.len() < STYLE_SLOTS || !(config.is_deferred() || config.keeps_surfaces());
+    ensure!(has_slots, "with these settings, fewer than {STYLE_SLOTS} materials can have settings of their own");
     Ok(())
 }
 

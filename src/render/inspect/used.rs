@@ -26,6 +26,7 @@ impl Look {
         };
         used.extend([
             (KEY.shadow_size, if config.shadow_size > 0 { Value::Size(list.shadow_area) } else { Value::Int(0) }),
+            (KEY.shadow_cascades, Value::Int(config.cascades.count as i32)),
             (KEY.camera_position, vector(camera.eye)),
             (KEY.camera_target, vector(target)),
             (KEY.camera_fov, fov),
@@ -62,6 +63,7 @@ impl Look {
                 key == KEY.parameters && styled.iter().all(|it| it.param_bits().is_empty()),
                 "the style has no parameters",
             ),
+            (key == KEY.shadow_finest && config.cascades.count > 1, "cascades are drawn whole"),
             (is_one_of(&[KEY.clip, KEY.time]) && scene.clips.is_empty(), "the input has no animation"),
             (
                 key == KEY.normal_maps && variants.iter().all(|it| !it.features.normal_map),

@@ -1,6 +1,7 @@
 //! The depth pre-pass: opaque triangles in depth only, so that the main pass shades each of their pixels once.
 
-use super::description::{Attachment, CostUnit, Pass, PassWork, Step};
+use super::description::{Access, Attachment, CostUnit, Pass, PassWork, Step};
+use super::gbuffer;
 use crate::render::config::RenderConfig;
 use crate::render::interface::{AlphaMode, Features, INSTANCES, POSITIONS};
 use crate::render::resources::{DrawOrder, DrawStateDesc, Hull, MaterialVariant};
@@ -12,8 +13,9 @@ pub static PASS: Pass =
 
 fn steps(config: &RenderConfig) -> Result<Vec<Step>> {
     let is_wanted = config.common().prepass == Prepass::On && config.is_model && config.common().show != Show::Shadow;
-    // Colour is bound and not written, so that this pass and the main one can share a scope.
-    let colors = vec![Attachment { clear: None, ..Attachment::color(config) }];
+    // The next pass's colours are bound and not written, so that the two can share a scope.
+    let next = if config.is_deferred() { gbuffer::colors(config) } else { Attachment::shaded_colors(config) };
+    let colors = next.into_iter().map(|it| Attachment { access: Access::Idle, ..it }).collect();
     let step = Step { colors, depth: Attachment::depth(config), materials: Some(states), ..Step::default() };
     Ok(Vec::from_iter(is_wanted.then_some(step)))
 }

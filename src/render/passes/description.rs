@@ -2,7 +2,8 @@
 
 use crate::gpu::{BindingDesc, Blend, Buffer, CommandBuffer, SamplerDesc};
 use crate::render::config::{RenderConfig, Target};
-use crate::render::resources::{DrawStateDesc, MaterialVariant, ViewKind};
+use crate::render::interface::{DEPTH_INPUT, SURFACE_INPUT};
+use crate::render::resources::{DrawStateDesc, LUT_SAMPLER, MaterialVariant, ViewKind};
 use crate::settings::{Show, Styled};
 use anyhow::Result;
 use ash::vk;
@@ -58,9 +59,18 @@ pub struct Step {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Attachment {
     pub target: Target,
-    /// What it starts as, if no earlier step has written it. `None` if this step only keeps it bound, to share a scope.
-    pub clear: Option<[f32; 4]>,
+    pub access: Access,
     pub resolve: Option<Target>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Access {
+    /// Draws over what earlier steps left, or if there were none, over this value.
+    DrawOver([f32; 4]),
+    /// Writes every pixel.
+    Overwrite,
+    /// Only keeps it bound, so as to share a scope with a step that writes it.
+    Idle,
 }
 
 /// An image that shaders sample.
@@ -73,7 +83,11 @@ pub struct Input {
 
 impl Attachment {
     pub fn new(target: Target, clear: [f32; 4]) -> Self {
-        Self { target, clear: Some(clear), resolve: None }
+        Self { target, access: Access::DrawOver(clear), resolve: None }
+    }
+
+    pub fn overwritten(target: Target) -> Self {
+        Self { target, access: Access::Overwrite, resolve: None }
     }
 
     /// The colour that the camera's passes share.
@@ -82,9 +96,30 @@ impl Attachment {
         Self::new(config.color(), background.extend(1.0).into())
     }
 
+    /// The same, with the surface target if a later pass reads that.
+    pub fn shaded_colors(config: &RenderConfig) -> Vec<Self> {
+        [Self::color(config)]
+            .into_iter()
+            .chain(config.keeps_surfaces().then(|| Self::new(config.surfaces(), [0.0; 4])))
+            .collect()
+    }
+
     /// The depth that the camera's passes share.
     pub fn depth(config: &RenderConfig) -> Option<Self> {
         Some(Self::new(config.depth()?, [0.0; 4]))
+    }
+}
+
+impl Input {
+    /// One that is fetched, and never filtered.
+    pub fn texels(binding: BindingDesc, target: Target) -> Self {
+        Self { binding, target, sampler: LUT_SAMPLER }
+    }
+
+    /// What `glsl/passes/screen_space.glsl` reads.
+    pub fn depth_and_surfaces(config: &RenderConfig) -> Vec<Self> {
+        let depth = config.depth().map(|depth| Self::texels(DEPTH_INPUT, depth));
+        depth.into_iter().chain([Self::texels(SURFACE_INPUT, config.surfaces())]).collect()
     }
 }
 
@@ -121,8 +156,8 @@ impl Step {
             pipeline.color_formats = self.colors.iter().map(|it| it.target.format).collect();
             pipeline.depth_format = self.depth.map(|it| it.target.format);
             pipeline.samples = self.attachments().map(|it| it.target.samples).max().unwrap_or(1);
-            if self.colors.iter().any(|it| it.clear.is_none()) {
-                pipeline.blend = Blend::NoColor;
+            if self.colors.iter().any(|it| it.access == Access::Idle) {
+                (pipeline.blend, pipeline.writes_other_colors) = (Blend::NoColor, false);
             }
         }
         Ok(states)

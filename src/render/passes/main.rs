@@ -1,14 +1,12 @@
-//! Every surface through its style.
+//! Every surface through its style: from the G-buffer if there is one, and otherwise as it is drawn.
 
 use super::description::{Attachment, CostUnit, Pass, PassWork, Step};
-use super::shadow;
-use crate::gpu::{Blend, ShaderModule, Stream};
+use super::surfaces::{Layer, mesh_state};
+use super::{gbuffer, shadow};
+use crate::gpu::{Blend, ShaderModule};
 use crate::render::config::RenderConfig;
-use crate::render::interface::{
-    AlphaMode, COLORS, FIRST_UVS, Features, INSTANCES, NORMALS, POSITIONS, Role, SECOND_UVS,
-};
-use crate::render::resources::{DrawOrder, DrawStateDesc, Hull, MaterialVariant, StyleSetDesc, pass_module};
-use crate::scene::Topology;
+use crate::render::interface::{AlphaMode, Features, Role};
+use crate::render::resources::{DrawStateDesc, Hull, MaterialVariant, StyleSetDesc, pass_module};
 use crate::settings::{Parameters, Show, Styled};
 use anyhow::{Result, ensure};
 use ash::vk;
@@ -16,107 +14,92 @@ use ash::vk;
 pub static PASS: Pass =
     Pass { name: "main", color: [232, 40, 140], work: PassWork::Render { unit: CostUnit::Pixel, steps } };
 
-const STREAMS: &[Stream] = &[INSTANCES, POSITIONS, NORMALS, COLORS, FIRST_UVS, SECOND_UVS];
-
-/// In the order in which they are drawn.
-enum Layer {
-    Opaque,
-    Cutout,
-    Ground,
-    Blended,
-    DebugView,
-}
-
 fn steps(config: &RenderConfig) -> Result<Vec<Step>> {
     let show = config.common().show;
     ensure!(show != Show::Shadow || config.shadow_size > 0, "show=shadow needs a model, and a shadow.size above 0");
     let ground = (config.has_ground() && show != Show::Shadow).then(|| ground(config)).transpose()?;
-    Ok(vec![Step {
-        colors: vec![Attachment::color(config)],
+    let forward = Step {
+        colors: Attachment::shaded_colors(config),
         depth: Attachment::depth(config),
         inputs: vec![shadow::input(config)],
         materials: (show != Show::Shadow).then_some(states),
-        procedural: ground.into_iter().chain(debug_view(show)).collect(),
+        procedural: ground.into_iter().chain(debug_view(config)).collect(),
         ..Step::default()
-    }])
+    };
+    Ok(config.is_deferred().then(|| deferred(config)).transpose()?.into_iter().chain([forward]).collect())
 }
 
-/// A state whose fragment shader is `entry` around a style.
-fn styled_state(
-    vertex: &str,
-    entry: &'static str,
-    own: Features,
-    styled: &Styled,
-    config: &RenderConfig,
-) -> Result<DrawStateDesc> {
-    let features = config.features(Features { follows_offsets: !config.is_reference || config.is_model, ..own });
-    let has_uniforms = config.common().parameters == Parameters::Uniforms;
-    let (name, words) = styled.style.module(entry, if has_uniforms { &["PASS_UNIFORMS"] } else { &[] })?;
-    let mut state = DrawStateDesc::new(vertex, Some(ShaderModule { name, words }), features);
-    state.style_set = StyleSetDesc {
-        press_inks: styled.press_inks.clone(),
-        textures: styled.textures.clone(),
-        has_mipmaps: !config.is_reference,
-        uniforms: Vec::new(),
-    };
-    if has_uniforms {
-        state.style_set.uniforms.push(styled.param_bits());
-    } else {
-        state.pipeline.constants.extend(styled.param_bits());
+/// The fragment shader `entry` around a style.
+fn styled_module(entry: &str, mut defines: Vec<&str>, styled: &Styled, config: &RenderConfig) -> Result<ShaderModule> {
+    defines.extend((config.common().parameters == Parameters::Uniforms).then_some("PASS_UNIFORMS"));
+    styled.style.module(entry, &defines).map(|(name, words)| ShaderModule { name, words })
+}
+
+/// Gives a state that has such a shader its style's values.
+fn with_style(mut state: DrawStateDesc, styled: &Styled, config: &RenderConfig) -> DrawStateDesc {
+    let (press_inks, textures) = (styled.press_inks.clone(), styled.textures.clone());
+    state.style_set = StyleSetDesc { press_inks, textures, has_mipmaps: !config.is_reference, uniforms: Vec::new() };
+    match config.common().parameters {
+        Parameters::Uniforms => state.style_set.uniforms.push(styled.param_bits()),
+        Parameters::Constants => state.pipeline.constants.extend(styled.param_bits()),
     }
-    state.pipeline.blend = match own.alpha {
-        _ if config.common().show == Show::Overdraw => Blend::Add,
-        AlphaMode::Mask if config.samples > 1 => Blend::Coverage,
-        AlphaMode::Blend => Blend::Over,
-        _ => Blend::Replace,
-    };
-    Ok(DrawStateDesc { runs_style: true, ..state })
+    if config.common().show == Show::Overdraw {
+        state.pipeline.blend = Blend::Add;
+    }
+    DrawStateDesc { runs_style: true, ..state }
 }
 
 fn states(material: &MaterialVariant, styled: &Styled, config: &RenderConfig) -> Result<Vec<DrawStateDesc>> {
-    if matches!(material.hull, Hull::Drawn { .. }) {
+    if matches!(material.hull, Hull::Drawn { .. }) || (config.is_deferred() && gbuffer::holds(material, styled)) {
         return Ok(Vec::new());
     }
-    let own = material.features;
-    let features = Features {
-        normal_map: own.normal_map && config.common().normal_maps,
-        magnified: own.texture && styled.precise_filter && material.texel_density < config.magnified_below,
-        ..own
-    };
-    let (vertex, topology) = match material.topology {
-        Topology::Triangles => ("main.vert", vk::PrimitiveTopology::TRIANGLE_LIST),
-        Topology::Lines => ("main.vert", vk::PrimitiveTopology::LINE_LIST),
-        Topology::Points => ("points.vert", vk::PrimitiveTopology::POINT_LIST),
-    };
-    let (entry, layer, order) = match own.alpha {
-        AlphaMode::Opaque => ("main.frag", Layer::Opaque, DrawOrder::FrontFacesFirst),
-        AlphaMode::Mask => ("main_cutout.frag", Layer::Cutout, DrawOrder::FrontToBack),
-        AlphaMode::Blend => ("main.frag", Layer::Blended, DrawOrder::BackToFront),
-    };
-    let mut state = styled_state(vertex, entry, features, styled, config)?;
-    state.pipeline.streams = STREAMS;
-    state.pipeline.topology = topology;
-    state.pipeline.depth_write = own.alpha != AlphaMode::Blend;
-    let MaterialVariant { constants, textures, .. } = *material;
-    Ok(vec![DrawStateDesc { layer: layer as u8, order, cull: material.cull(), constants, textures, ..state }])
+    let alpha = material.features.alpha;
+    let entry = if alpha == AlphaMode::Mask { "main_cutout.frag" } else { "main.frag" };
+    let writes_surfaces = config.keeps_surfaces() && alpha != AlphaMode::Blend;
+    let fragment = styled_module(entry, Vec::from_iter(writes_surfaces.then_some("PASS_SURFACES")), styled, config)?;
+    Ok(vec![with_style(mesh_state(material, styled, config, fragment, writes_surfaces)?, styled, config)])
+}
+
+/// A draw over the whole picture for each style, and with several samples a second for the pixels that hold an edge.
+fn deferred(config: &RenderConfig) -> Result<Step> {
+    let mut procedural = Vec::new();
+    for (style_slot, styled) in (0..).zip(config.settings.all_styled()).filter(|(_, it)| !it.style.alters_depth) {
+        let fragment = styled_module("deferred.frag", config.sampling_defines(), styled, config)?;
+        for part in 0..config.samples.min(2) as i32 {
+            let own = Features {
+                emission: true,
+                uv: gbuffer::uvs(config).is_some(),
+                style_slot,
+                part,
+                ..Features::default()
+            };
+            procedural.push(with_style(
+                DrawStateDesc::fullscreen(fragment.clone(), config.features(own)),
+                styled,
+                config,
+            ));
+        }
+    }
+    let inputs = [gbuffer::inputs(config), vec![shadow::input(config)]].concat();
+    Ok(Step { colors: vec![Attachment::color(config)], inputs, procedural, ..Step::default() })
 }
 
 fn ground(config: &RenderConfig) -> Result<DrawStateDesc> {
-    let features = Features { normals: true, role: Role::Ground, ..Features::default() };
-    let mut state = styled_state("ground.vert", "ground.frag", features, &config.settings.base, config)?;
-    state.pipeline.depth_write = false;
+    let (styled, own) = (&config.settings.base, Features { normals: true, role: Role::Ground, ..Features::default() });
+    let fragment = styled_module("ground.frag", Vec::new(), styled, config)?;
+    let mut state = with_style(DrawStateDesc::new("ground.vert", Some(fragment), config.features(own)), styled, config);
+    (state.pipeline.depth_write, state.pipeline.writes_other_colors) = (false, false);
     Ok(DrawStateDesc { layer: Layer::Ground as u8, cull: vk::CullModeFlags::BACK, procedural_vertices: 6, ..state })
 }
 
 /// The shadow map, or the scale for overdraw.
-fn debug_view(show: Show) -> Option<DrawStateDesc> {
-    let fragment = match show {
+fn debug_view(config: &RenderConfig) -> Option<DrawStateDesc> {
+    let fragment = match config.common().show {
         Show::Shadow => "shadow_view.frag",
         Show::Overdraw => "overdraw_scale.frag",
         Show::Picture | Show::Normals => return None,
     };
-    Some(DrawStateDesc {
-        layer: Layer::DebugView as u8,
-        ..DrawStateDesc::fullscreen(pass_module(fragment), Features::default())
-    })
+    let mut state = DrawStateDesc::fullscreen(pass_module(fragment), config.features(Features::default()));
+    state.pipeline.writes_other_colors = false;
+    Some(DrawStateDesc { layer: Layer::DebugView as u8, ..state })
 }

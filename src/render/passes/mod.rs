@@ -2,17 +2,19 @@
 
 mod depth;
 mod description;
+mod gbuffer;
 mod main;
 mod outline;
 mod resolve;
 mod shadow;
+mod surfaces;
 mod upload;
 
-pub use description::{Attachment, CostUnit, Pass, PassWork, PoseUpload, Step};
+pub use description::{Access, Attachment, CostUnit, Pass, PassWork, PoseUpload, Step};
 
 /// The frame, from top to bottom.
 pub static PASSES: &[&Pass] =
-    &[&upload::PASS, &shadow::PASS, &depth::PASS, &main::PASS, &outline::PASS, &resolve::PASS];
+    &[&upload::PASS, &shadow::PASS, &depth::PASS, &gbuffer::PASS, &main::PASS, &outline::PASS, &resolve::PASS];
 
 impl Pass {
     /// The pass of this name, and its place in the frame.

@@ -1,4 +1,4 @@
-//! Depth from one directional light, fitted to what the camera sees.
+//! Depth from one directional light, fitted to what the camera sees. Cascades are tiles of one image.
 
 use super::description::{Attachment, CostUnit, Input, Pass, PassWork, Step};
 use crate::gpu::{SamplerDesc, Stream};
@@ -18,15 +18,22 @@ const STREAMS: &[Stream] = &[INSTANCES, POSITIONS, COLORS, FIRST_UVS, SECOND_UVS
 
 fn steps(config: &RenderConfig) -> Result<Vec<Step>> {
     let depth = Some(Attachment::new(config.shadow_map(), [1.0; 4]));
-    let step = Step { depth, view: ViewKind::Light, materials: Some(states), ..Step::default() };
-    Ok(Vec::from_iter((config.shadow_size > 0).then_some(step)))
+    let cascades = [states::<0>, states::<1>, states::<2>, states::<3>].into_iter().enumerate();
+    let step =
+        |(cascade, states)| Step { depth, view: ViewKind::Light(cascade), materials: Some(states), ..Step::default() };
+    Ok(cascades.take(if config.shadow_size > 0 { config.cascades.count } else { 0 }).map(step).collect())
 }
 
-fn states(material: &MaterialVariant, _: &Styled, _: &RenderConfig) -> Result<Vec<DrawStateDesc>> {
+fn states<const CASCADE: i32>(material: &MaterialVariant, _: &Styled, _: &RenderConfig) -> Result<Vec<DrawStateDesc>> {
     if !material.is_surface() || matches!(material.hull, Hull::Drawn { .. }) {
         return Ok(Vec::new());
     }
-    let mut state = material.unshaded_state("shadow.vert", None, "shadow_cutout.frag", Features::default());
+    let mut state = material.unshaded_state(
+        "shadow.vert",
+        None,
+        "shadow_cutout.frag",
+        Features { part: CASCADE, ..Features::default() },
+    );
     state.pipeline.streams = STREAMS;
     state.pipeline.depth_test = vk::CompareOp::LESS;
     state.pipeline.depth_bias = [2, 1];

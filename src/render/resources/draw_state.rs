@@ -13,7 +13,8 @@ use std::sync::Arc;
 pub enum ViewKind {
     #[default]
     Camera,
-    Light,
+    /// One of its cascades, from the coarsest.
+    Light(usize),
 }
 
 /// How the draws of one layer are sorted.
@@ -61,6 +62,7 @@ impl DrawStateDesc {
             depth_format: None,
             samples: 1,
             blend: Blend::Replace,
+            writes_other_colors: true,
             depth_test: vk::CompareOp::GREATER_OR_EQUAL,
             depth_write: true,
             depth_bias: [0, 0],

@@ -62,8 +62,10 @@ impl Geometry {
         let create = |name: &str, bytes: usize, usage: Usage| {
             Buffer::new(gpu, name, bytes, usage | Usage::TRANSFER_DST, MemoryLocation::Device)
         };
-        let mut streams =
-            vec![(INSTANCES, create(INSTANCES.name, objects * INSTANCES.stride(), Usage::VERTEX_BUFFER)?)];
+        let mut streams = vec![(
+            INSTANCES,
+            create(INSTANCES.name, objects * INSTANCES.stride(), Usage::VERTEX_BUFFER | Usage::STORAGE_BUFFER)?,
+        )];
         for stream in VERTEX_STREAMS {
             for &(vertices, first) in &copies {
                 let bytes = stream_bytes(vertices, stream);

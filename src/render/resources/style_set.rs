@@ -65,7 +65,7 @@ impl StyleSets {
             set.write([(TABLE_TEXTURE, lut.as_deref().unwrap_or(blank).binding())]);
             let images = textures.iter().map(|it| it.binding()).chain(std::iter::repeat(blank.binding()));
             set.write(STYLE_TEXTURES.into_iter().zip(images));
-            let blocks = buffers.iter().chain(buffers.last().into_iter().cycle()).map(Binding::Uniform);
+            let blocks = buffers.iter().chain(buffers.last().into_iter().cycle()).map(Binding::Buffer);
             set.write(STYLE_UNIFORMS.into_iter().zip(blocks));
             Ok(StyleSet { set, _images: textures.into_iter().chain(lut).collect(), _buffers: buffers })
         })

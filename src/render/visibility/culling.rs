@@ -77,20 +77,27 @@ impl<'a> Culler<'a> {
 
     pub fn add_object(&self, index: usize, seen: &ObjectVisibility, batcher: &mut DrawBatcher) {
         let object = &self.posed.objects[index];
-        let caster = if self.is_on { seen.caster.intersection(self.visibility.fit.region) } else { seen.caster };
+        let casts = |cascade: usize| {
+            let region = self.visibility.cascades[cascade].region;
+            !(if self.is_on { seen.caster.intersection(region) } else { seen.caster }).is_empty()
+        };
         let is_in_view = seen.is_in_view || !self.is_on;
         let is_near_view = is_in_view || self.wide_frustum.touches(&object.bounds);
-        if object.bounds.is_empty() || (caster.is_empty() && !is_near_view) {
+        if object.bounds.is_empty() || !(is_near_view || casts(0)) {
             return;
         }
-        let own_detail = self.detail(index, is_in_view);
+        let own_detail = self.detail(index, is_in_view, 1.0);
 
         for &state in &self.states.of_material[object.variant as usize] {
             let batching @ Batching { order, cull, view, has_margin, .. } = self.states.batching[state as usize];
             let (depth, detail) = match view {
-                ViewKind::Light if !caster.is_empty() => (0.0, &own_detail),
+                ViewKind::Light(cascade) if !casts(cascade) => continue,
+                ViewKind::Light(cascade) if is_in_view || cascade == 0 => (0.0, &own_detail),
+                ViewKind::Light(cascade) => {
+                    (0.0, &self.detail(index, false, self.visibility.cascades[cascade].transform.x))
+                }
                 ViewKind::Camera if is_in_view => (seen.depth, &own_detail),
-                ViewKind::Camera if is_near_view && has_margin => (seen.depth, &self.detail(index, true)),
+                ViewKind::Camera if is_near_view && has_margin => (seen.depth, &self.detail(index, true, 1.0)),
                 _ => continue,
             };
             let mut push = |sides: Sides, draw: DrawCommand, depth: f32| {
@@ -121,12 +128,12 @@ impl<'a> Culler<'a> {
     }
 
     /// One level serves all passes: a caster that differed from its own surface would shadow it.
-    fn detail(&self, index: usize, is_seen: bool) -> Detail<'_> {
+    fn detail(&self, index: usize, is_seen: bool, fineness: f32) -> Detail<'_> {
         let (gpu_scene, object @ RenderObject { bounds, .. }) = (self.gpu_scene, &self.posed.objects[index]);
         if !self.is_on || !object.has_choices {
             return Detail { draw: object.whole, clusters: &[], mesh_start: 0 };
         }
-        let mut tolerance = self.shadow_tolerance;
+        let mut tolerance = self.shadow_tolerance / fineness;
         if is_seen {
             let most = TOLERANCE * self.frustum.pixel_size_at(bounds);
             tolerance = (TOLERANCE_OF_RADIUS * bounds.radius()).max(0.1 * most).min(most).min(tolerance);
@@ -155,7 +162,7 @@ impl<'a> Culler<'a> {
         let placement = &self.posed.placements[self.instance(index)];
         let frustum = if has_margin { &self.wide_frustum } else { self.frustum };
         match view {
-            ViewKind::Light => ClusterCuller::light(&self.visibility.fit, placement),
+            ViewKind::Light(_) => ClusterCuller::light(&self.visibility.fit, placement),
             ViewKind::Camera => ClusterCuller::camera(frustum, placement, self.posed.objects[index].stretch),
         }
     }

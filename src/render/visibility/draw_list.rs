@@ -12,13 +12,13 @@ use crate::render::config::RenderConfig;
 use crate::render::interface::FrameUniforms;
 use crate::render::resources::{DrawStates, GpuScene};
 use crate::scene::{Aabb, Framing};
-use glam::{UVec2, Vec3A, Vec4};
+use glam::{Mat4, UVec2, Vec3A, Vec4};
 
 /// It is reused, so that a steady frame allocates next to nothing.
 #[derive(Default)]
 pub struct DrawList {
     pub uniforms: FrameUniforms,
-    /// The texels of the shadow map that are drawn, from its corner.
+    /// The texels of each cascade that are drawn, from its corner.
     pub shadow_area: [u32; 2],
     batcher: DrawBatcher,
     of_objects: Vec<ObjectVisibility>,
@@ -53,15 +53,19 @@ impl DrawList {
         self.batcher.sort(&states.batching);
 
         let ([width, height], fit) = (config.size.map(|side| side as f32), visibility.fit);
-        let (used, side) = (UVec2::from(fit.area).as_vec2(), config.shadow_map().size[0] as f32);
+        let [used, side] = [fit.area, config.shadow_map().size].map(|size| UVec2::from(size).as_vec2());
         let (corner, size) = if ground.is_empty() {
             (Vec3A::ZERO, Vec3A::ZERO)
         } else {
             (ground.min - Vec3A::from(camera.eye), ground.max - ground.min)
         };
+        let view_proj = camera.view_proj(width / height, &posed.bounds.union(framing.bounds).union(ground));
+        let [a, b, c, d] = [0, 1, 2, 3].map(|at| visibility.cascades.get(at).map_or(Vec4::ZERO, |it| it.transform));
         self.shadow_area = fit.area;
         self.uniforms = FrameUniforms {
-            view_proj: camera.view_proj(width / height, &posed.bounds.union(framing.bounds).union(ground)),
+            view_proj,
+            inverse_view_proj: view_proj.as_dmat4().inverse().as_mat4(),
+            shadow_cascades: Mat4::from_cols(a, b, c, d),
             shadow_view_proj: fit.view_proj(camera.eye),
             eye: camera.eye.extend(camera.is_perspective().into()),
             forward: camera.forward().extend(frustum.pixel_size),

@@ -2,10 +2,13 @@
 
 use super::frustum::Frustum;
 use super::pose::RenderObject;
-use super::shadow_fit::ShadowFit;
+use super::shadow_fit::{Cascade, ShadowFit};
 use crate::render::config::RenderConfig;
 use crate::scene::{Aabb, Framing, level_axes};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
+
+/// A cascade is centred this share of its half-width ahead of where the scene begins.
+const CASCADE_LEAD: f32 = 0.6;
 
 /// One object, as the camera and the light see it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +22,7 @@ pub struct ObjectVisibility {
 
 pub struct Visibility {
     pub fit: ShadowFit,
+    pub cascades: Vec<Cascade>,
     /// A pixel's size in the world, at the nearest object in view.
     pub nearest_pixel: f32,
 }
@@ -60,6 +64,21 @@ impl Visibility {
             receivers = receivers.intersection(Aabb::around(view));
         }
         let finest = config.shadow_finest * pixel_at(&visible);
-        Self { fit: ShadowFit::new(to_light, casters, receivers, config.shadow_size, finest), nearest_pixel }
+        let for_view = ShadowFit::new(to_light, casters, receivers, config.shadow_size, finest);
+        let fit = if config.cascades.count == 1 {
+            for_view
+        } else {
+            // The cascades hang from this one, so it follows neither the camera nor the clip.
+            let whole = casters.union(framing.bounds.transformed(&to_light));
+            ShadowFit::new(to_light, whole, whole, config.shadow_size, 0.0)
+        };
+        let (camera, half_width) = (frustum.camera, 0.5 * fit.texel * config.shadow_size as f32);
+        let finer = (1..config.cascades.count as i32).map(|index| {
+            let scale = config.cascades.ratio.powi(index);
+            let ahead = framing.bounds.distance_to(camera.eye.into()) + CASCADE_LEAD * half_width / scale;
+            fit.cascade(scale, camera.eye + ahead * camera.forward(), for_view.region)
+        });
+        let coarsest = Cascade { region: for_view.region, transform: Vec4::new(1.0, 0.0, 0.0, fit.resolution()) };
+        Self { fit, cascades: [coarsest].into_iter().chain(finer).collect(), nearest_pixel }
     }
 }

@@ -1,7 +1,7 @@
 //! Where the shadow map lies, and how fine it is.
 
 use crate::scene::Aabb;
-use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec3A};
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec3A, Vec4};
 
 /// Texels left empty around the casters, both sides together.
 const RIM_TEXELS: f32 = 6.0;
@@ -20,7 +20,31 @@ pub struct ShadowFit {
     pub area: [u32; 2],
 }
 
+/// One of the maps. The coarsest is the fit itself, and the others are squares within it.
+#[derive(Clone, Copy, Debug)]
+pub struct Cascade {
+    /// Casters that reach into this box of light space matter.
+    pub region: Aabb,
+    /// As `FrameUniforms::shadow_cascades` has it.
+    pub transform: Vec4,
+}
+
 impl ShadowFit {
+    /// A square `scale` times as fine, around a point of the world. It moves in whole texels, so edges do not crawl.
+    pub fn cascade(&self, scale: f32, centre: Vec3, casters: Aabb) -> Cascade {
+        let (texel, texels) = (self.texel / scale, self.area[0] as f32);
+        let from_middle =
+            ((self.to_light.transform_point3a(centre.into()) - self.region.centre()).truncate() / texel).round();
+        let (middle, half) = (self.region.centre().truncate() + from_middle * texel, 0.5 * texels * texel);
+        let square =
+            Aabb { min: (middle - half).extend(f32::MIN).into(), max: (middle + half).extend(f32::MAX).into() };
+        let offset = 0.5 - 0.5 * scale - from_middle * Vec2::new(1.0, -1.0) / texels;
+        Cascade {
+            region: casters.intersection(square),
+            transform: Vec4::new(scale, offset.x, offset.y, texel.max(self.depth_range() / DEPTH_STEPS)),
+        }
+    }
+
     /// Covers only where `casters` and `receivers`, both in light space, overlap as the light sees them.
     /// Texels are kept from being smaller than `finest`, which would be work that nobody sees.
     pub fn new(to_light: Affine3A, casters: Aabb, receivers: Aabb, size: u32, finest: f32) -> Self {

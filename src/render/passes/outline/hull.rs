@@ -1,18 +1,15 @@
 //! The back faces of a hull that stands a few pixels out from each mesh.
 
-use super::description::{Attachment, CostUnit, Pass, PassWork, Step};
 use crate::gpu::{Blend, Stream};
 use crate::render::config::RenderConfig;
 use crate::render::interface::{AlphaMode, COLORS, FIRST_UVS, Features, INSTANCES, POSITIONS, SECOND_UVS, WELDED};
+use crate::render::passes::description::{Attachment, Step};
 use crate::render::resources::{DrawStateDesc, Hull, MaterialVariant};
 use crate::scene::Form;
 use crate::settings::{Show, Styled};
 use anyhow::Result;
 use ash::vk::{self, CullModeFlags as Cull};
 use glam::{Vec3, Vec4, Vec4Swizzles};
-
-pub static PASS: Pass =
-    Pass { name: "outline", color: [240, 185, 0], work: PassWork::Render { unit: CostUnit::Triangle, steps } };
 
 const STREAMS: &[Stream] = &[INSTANCES, POSITIONS, WELDED, COLORS, FIRST_UVS, SECOND_UVS];
 
@@ -25,16 +22,13 @@ enum Layer {
     SheetHull,
 }
 
-fn steps(config: &RenderConfig) -> Result<Vec<Step>> {
-    let is_wanted = config.settings.all_styled().any(|styled| styled.common.outline_width > 0.0);
-    let is_shown = config.is_model && matches!(config.common().show, Show::Picture | Show::Overdraw);
-    let step = Step {
+pub fn step(config: &RenderConfig) -> Step {
+    Step {
         colors: vec![Attachment::color(config)],
         depth: Attachment::depth(config),
         materials: Some(states),
         ..Step::default()
-    };
-    Ok(Vec::from_iter((is_wanted && is_shown).then_some(step)))
+    }
 }
 
 fn states(material: &MaterialVariant, styled: &Styled, config: &RenderConfig) -> Result<Vec<DrawStateDesc>> {

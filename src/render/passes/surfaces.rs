@@ -1,0 +1,58 @@
+//! What the main and G-buffer passes share: how a material's mesh is drawn, whatever its fragments then write.
+
+use crate::gpu::{Blend, ShaderModule, Stream};
+use crate::render::config::RenderConfig;
+use crate::render::interface::{AlphaMode, COLORS, FIRST_UVS, Features, INSTANCES, NORMALS, POSITIONS, SECOND_UVS};
+use crate::render::resources::{DrawOrder, DrawStateDesc, MaterialVariant, pass_variant};
+use crate::scene::Topology;
+use crate::settings::Styled;
+use anyhow::Result;
+use ash::vk;
+
+const STREAMS: &[Stream] = &[INSTANCES, POSITIONS, NORMALS, COLORS, FIRST_UVS, SECOND_UVS];
+
+/// In the order in which they are drawn.
+pub enum Layer {
+    Opaque,
+    Cutout,
+    Ground,
+    Blended,
+    DebugView,
+}
+
+/// With `writes_surfaces`, the fragment shader must have been compiled with `PASS_SURFACES`.
+pub fn mesh_state(
+    material: &MaterialVariant,
+    styled: &Styled,
+    config: &RenderConfig,
+    fragment: ShaderModule,
+    writes_surfaces: bool,
+) -> Result<DrawStateDesc> {
+    let own = material.features;
+    let features = config.features(Features {
+        normal_map: own.normal_map && config.common().normal_maps,
+        magnified: own.texture && styled.precise_filter && material.texel_density < config.magnified_below,
+        style_slot: if writes_surfaces { config.settings.slot_of(&material.name) as i32 } else { 0 },
+        ..own
+    });
+    let (vertex, topology) = match material.topology {
+        Topology::Triangles => ("main.vert", vk::PrimitiveTopology::TRIANGLE_LIST),
+        Topology::Lines => ("main.vert", vk::PrimitiveTopology::LINE_LIST),
+        Topology::Points => ("points.vert", vk::PrimitiveTopology::POINT_LIST),
+    };
+    let (layer, order, blend) = match own.alpha {
+        AlphaMode::Opaque => (Layer::Opaque, DrawOrder::FrontFacesFirst, Blend::Replace),
+        AlphaMode::Mask if config.samples > 1 => (Layer::Cutout, DrawOrder::FrontToBack, Blend::Coverage),
+        AlphaMode::Mask => (Layer::Cutout, DrawOrder::FrontToBack, Blend::Replace),
+        AlphaMode::Blend => (Layer::Blended, DrawOrder::BackToFront, Blend::Over),
+    };
+    let mut state = DrawStateDesc::new(vertex, Some(fragment), features);
+    state.pipeline.vertex = pass_variant(vertex, if writes_surfaces { &["PASS_SURFACES"] } else { &[] })?;
+    state.pipeline.streams = STREAMS;
+    state.pipeline.topology = topology;
+    state.pipeline.blend = blend;
+    state.pipeline.writes_other_colors = writes_surfaces;
+    state.pipeline.depth_write = own.alpha != AlphaMode::Blend;
+    let MaterialVariant { constants, textures, .. } = *material;
+    Ok(DrawStateDesc { layer: layer as u8, order, cull: material.cull(), constants, textures, ..state })
+}
