@@ -19,7 +19,7 @@ mod shader {
 }
 
 use anyhow::Result;
-use shader::compile::{Source, compile, compile_style};
+use shader::compile::{Mode, Source, compile, compile_style};
 use shader::header::Header;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -45,12 +45,15 @@ fn main() -> Result<()> {
     };
     for entry in passes.iter().filter(|source| !source.name.ends_with(".glsl")) {
         if !entry.text.contains("inkpass:style") {
-            keep(file_name(entry), compile(entry, &includer, true)?)?;
+            keep(file_name(entry), compile(entry, &includer, Mode::Optimized)?)?;
             continue;
         }
         for (name, style) in styles.iter().filter_map(|it| Some((file_name(it).strip_suffix(".glsl")?, it))) {
             let header = Header::parse(&style.name, &style.text, &shared)?;
-            keep(&format!("{name} {}", file_name(entry)), compile_style(entry, style, &header, &includer, true)?)?;
+            keep(
+                &format!("{name} {}", file_name(entry)),
+                compile_style(entry, style, &header, &includer, Mode::Optimized)?,
+            )?;
         }
     }
 

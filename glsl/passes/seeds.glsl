@@ -38,17 +38,21 @@ uint slot_of(uvec2 seed) {
     return seed.y & 0xFFu;
 }
 
-// The nearest seed that the taps know of. One that faces away is passed over, or a surface's own silhouette would
-// hide the outline of whatever crosses it.
+// The nearest seed that the taps know of. One that faces away is passed over, and one behind the pixel comes last,
+// or a silhouette would hide the outline of whatever crosses in front of it.
 uvec2 nearest_seed(out vec2 nearest_way) {
     uvec2 nearest = uvec2(0);
-    nearest_way = vec2(360.0);
+    nearest_way = vec2(0.0);
+    float least = 1e9, depth = texelFetch(pass_depths, ivec2(gl_FragCoord.xy), 0).r;
     for (int y = -TAPS_Y; y <= TAPS_Y; y++) {
         for (int x = -TAPS_X; x <= TAPS_X; x++) {
             ivec2 tap = pass_in_picture(ivec2(gl_FragCoord.xy) + STRIDE * ivec2(x, y));
             uvec2 seed = texelFetch(seeds, tap, 0).xy;
             vec2 way = way_from(seed) + gl_FragCoord.xy - (vec2(tap) + 0.5);
-            if (seed.y != 0u && dot(way, way) < dot(nearest_way, nearest_way) && dot(way, outward_of(seed)) > -1.1) {
+            float cost = dot(way, way);
+            cost += depth_of(seed) < depth && cost > 2.0 ? 1e6 : 0.0;
+            if (seed.y != 0u && cost < least && all(lessThan(abs(way), vec2(511.0))) && dot(way, outward_of(seed)) > -1.1) {
+                least = cost;
                 nearest = seed;
                 nearest_way = way;
             }

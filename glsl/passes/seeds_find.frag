@@ -22,7 +22,7 @@ bool is_silhouette(Sample front, Sample back, out uint slot) {
     }
     vec3 near = pass_position_at(vec2(front.pixel) + pass_sample_place(front.index), front.depth);
     vec3 gap = near - pass_position_at(vec2(back.pixel) + pass_sample_place(back.index), max(back.depth, 1e-12));
-    float least = owner.y == behind.y ? 3.0 * pass_pixel_size_at(near) + 0.1 * length(gap) : pass_pixel_size_at(near);
+    float least = owner.y == behind.y ? 3.0 * pass_pixel_size_at(near) + 0.1 * length(gap) : 1.5 * pass_pixel_size_at(near);
     // Where a floor meets a wall, the wall is above the floor's plane. A plane seen edge-on is tilted, so as to hide something.
     vec3 view = -ray_to(near), normal = pass_normal_in(owner);
     bool is_hidden = dot(gap, normal + view * max(0.15 - dot(normal, view), 0.0)) > 0.25 * pass_pixel_size_at(near);

@@ -35,7 +35,7 @@ pub struct Args {
     /// Plays the animation, this many seconds further in each frame [default: 1/60 if 'clip' is set and 'time' is not]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     step: Option<f64>,
-    /// Runs every style on three built-in scenes at 1080p and 4K
+    /// Runs every style on three built-in scenes at 1080p and 4K, then each technique on the demo scene
     #[arg(long, conflicts_with_all = ["input", "vs", "sweep", "step", "style", "preset", "size", "set"])]
     suite: bool,
     #[command(flatten)]

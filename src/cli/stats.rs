@@ -40,7 +40,12 @@ pub fn run(args: &Args) -> Result<()> {
 /// A column for each shader, and a row for each figure that any of them has.
 fn figures(title: &str, shaders: &[ShaderStats], of: fn(&ShaderStats) -> &Map<String, Value>) -> String {
     let names: Map<String, Value> = shaders.iter().flat_map(|shader| of(shader).clone()).collect();
-    let columns: Vec<String> = shaders.iter().map(|shader| format!(">{}\n{}", shader.pass, shader.stage)).collect();
+    let heading = |own: &ShaderStats| {
+        let is_alone = shaders.iter().filter(|it| (it.pass, it.stage) == (own.pass, own.stage)).count() == 1;
+        let file = own.shader.split(' ').find_map(|word| word.strip_suffix(".frag")).filter(|_| !is_alone);
+        format!(">{}\n{}", own.pass, file.unwrap_or(own.stage))
+    };
+    let columns: Vec<String> = shaders.iter().map(heading).collect();
     let headings: Vec<&str> = [title].into_iter().chain(columns.iter().map(String::as_str)).collect();
     let row = |name: &String| {
         let cells = shaders.iter().map(|shader| of(shader).get(name).map_or_else(String::new, Value::to_string));

@@ -33,7 +33,7 @@ pub enum Target {
     Spirv,
     /// Functions in GLSL ES 3.00, for WebGL 2
     Essl,
-    /// Functions for Shader GpuScene 5.0
+    /// Functions for Shader Model 5.0
     Hlsl,
     /// Functions for WebGPU
     Wgsl,
@@ -115,7 +115,8 @@ impl Export {
         let left_out =
             |material| format!("the settings of material '{material}' are left out; export them on their own");
         let inputs = recipe.files(&settings).map(PathBuf::from).collect();
-        Ok(Self { files, notes: settings.materials.keys().map(left_out).collect(), inputs })
+        let notes = settings.materials.keys().map(left_out).chain(reference::techniques_left_out(styled)).collect();
+        Ok(Self { files, notes, inputs })
     }
 
     /// Writes the files into a folder. Writes none if one would replace a file that no export wrote, or an edited one.

@@ -4,7 +4,7 @@ use super::{Files, Job};
 use crate::files::encode_png;
 use crate::render::{AUTO_SHADOW_SIZE, Capture, Look, RenderConfig, Renderer};
 use crate::scene::{BuiltIn, Scene, color_chart};
-use crate::settings::{KEY, Settings};
+use crate::settings::{KEY, Settings, Styled};
 use crate::shader::Style;
 use crate::shader::compile::Source;
 use anyhow::Result;
@@ -14,6 +14,26 @@ use std::sync::Arc;
 
 /// The height is a multiple of four, so that no 2x2 block of derivatives lies across the two halves.
 pub const SIZE: [u32; 2] = [384, 256];
+
+/// An export has one way to draw.
+fn exported_techniques() -> [(&'static str, &'static str); 5] {
+    [
+        (KEY.pipeline, "forward"),
+        (KEY.prepass, "off"),
+        (KEY.outline_method, "hull"),
+        (KEY.shadow_cascades, "1"),
+        (KEY.post, "none"),
+    ]
+}
+
+/// A note for each other way that the settings ask for.
+pub fn techniques_left_out(styled: &Styled) -> impl Iterator<Item = String> {
+    exported_techniques().into_iter().filter_map(|(key, exported)| {
+        let chosen = styled.values.get(key).to_string();
+        (chosen != exported && chosen != "auto")
+            .then(|| format!("{key}={chosen} is left out; the export has {key}={exported}"))
+    })
+}
 
 /// The user's settings, less those that belong to a model of theirs.
 fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
@@ -25,9 +45,6 @@ fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
         (KEY.optimize, "off"),
         (KEY.show, "picture"),
         (KEY.parameters, "constants"),
-        (KEY.pipeline, "forward"),
-        (KEY.outline_method, "hull"),
-        (KEY.shadow_cascades, "1"),
     ];
     let unset =
         [KEY.camera_position, KEY.camera_target, KEY.camera_name, KEY.clip, KEY.time, KEY.up].map(|key| (key, "auto"));
@@ -36,6 +53,7 @@ fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
     let whole_map = [(KEY.shadow_size, side.as_str()), (KEY.shadow_finest, "0")];
     let recipe = fixed
         .iter()
+        .chain(&exported_techniques())
         .chain(&unset)
         .chain(&whole_map)
         .chain(more)

@@ -3,7 +3,7 @@
 use super::Target;
 use super::by_value::pass_by_value;
 use super::declarations::Declarations;
-use crate::shader::compile::{Source, compile};
+use crate::shader::compile::{Mode, Source, compile};
 use anyhow::{Result, anyhow, bail};
 use spirv_cross2::compile::{CompilableTarget, glsl::GlslVersion, hlsl::HlslShaderModel};
 use spirv_cross2::targets::{Glsl, Hlsl};
@@ -12,7 +12,7 @@ use spirv_cross2::{Compiler, Module};
 /// Compiles functions under `entry`, a `main` that calls those that are to be kept.
 pub fn compile_under(functions: &Declarations, entry: &Declarations) -> Result<Vec<u32>> {
     let text = format!("#version 450\n{}{}", functions.text(), entry.text());
-    compile(&Source { name: "the exported code".into(), text }, &|_, _| None, false)
+    compile(&Source { name: "the exported code".into(), text }, &|_, _| None, Mode::Readable)
 }
 
 /// The functions in `target`'s language, still with the entry point.

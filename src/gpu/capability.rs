@@ -8,12 +8,15 @@ use rspirv::dr::{Instruction, ModuleHeader, Operand};
 use rspirv::spirv::{Capability, Op};
 
 /// The SPIR-V extensions that are part of Vulkan 1.3 and that a fragment shader has a use for.
-const EXTENSIONS: [&str; 5] = [
+const EXTENSIONS: [&str; 8] = [
     "SPV_EXT_demote_to_helper_invocation",
+    "SPV_GOOGLE_decorate_string",
     "SPV_KHR_float_controls",
+    "SPV_KHR_no_integer_wrap_decoration",
     "SPV_KHR_non_semantic_info",
     "SPV_KHR_storage_buffer_storage_class",
     "SPV_KHR_terminate_invocation",
+    "SPV_KHR_vulkan_memory_model",
 ];
 
 /// The optional features that only a user's shader needs. Each is on wherever the device has it.
@@ -48,6 +51,7 @@ impl ShaderFeatures {
             (Capability::ImageQuery, vk::TRUE),
             (Capability::DerivativeControl, vk::TRUE),
             (Capability::DemoteToHelperInvocation, vk::TRUE),
+            (Capability::VulkanMemoryModel, has_12.vulkan_memory_model),
             (Capability::Float16, has_12.shader_float16),
             (Capability::Float64, has.shader_float64),
             (Capability::Int8, has_12.shader_int8),
@@ -77,6 +81,7 @@ impl ShaderFeatures {
                 ..Default::default()
             },
             vulkan_12: vk::PhysicalDeviceVulkan12Features {
+                vulkan_memory_model: has_12.vulkan_memory_model,
                 shader_float16: has_12.shader_float16,
                 shader_int8: has_12.shader_int8,
                 shader_subgroup_extended_types: has_12.shader_subgroup_extended_types,

@@ -81,7 +81,7 @@ impl Pipeline {
         let mut loaded = Vec::new();
         for (stage, module) in modules.into_iter().filter_map(|(stage, module)| Some((stage, module?))) {
             super::capability::check(&module.name, &module.words, &gpu.0.capabilities)?;
-            // SAFETY: the words are shaderc's output, and need nothing that the device lacks.
+            // SAFETY: the words are a compiler's output, and need nothing that the device lacks.
             let made = unsafe {
                 gpu.0.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&module.words), None)
             };

@@ -1,6 +1,7 @@
 //! How variants differ beyond the keys that were varied.
 
 use super::report::{Report, Run, typed};
+use crate::param::POST_PREFIX;
 use std::collections::BTreeSet;
 
 const MOST_LABELS: usize = 3;
@@ -8,7 +9,8 @@ const MOST_LABELS: usize = 3;
 /// Each other key whose value is not the baseline's. A key that only one style has is part of that style.
 fn other_differences(baseline: &Run, run: &Run, varied: &[&str]) -> Vec<String> {
     let value = |run: &Run, key: &str| run.used.get(key).or(run.settings.get(key)).map(typed);
-    let keys = run.settings.keys().chain(run.used.keys()).filter(|key| !varied.contains(&key.as_str()));
+    let is_varied = |key: &str| varied.contains(&key) || varied.contains(&key.trim_start_matches(POST_PREFIX));
+    let keys = run.settings.keys().chain(run.used.keys()).filter(|key| !is_varied(key));
     let difference = |key: &String| {
         let (before, after) = (value(baseline, key)?, value(run, key)?);
         (before != after).then(|| format!("{key} ({after}, from {before})"))

@@ -22,6 +22,16 @@ pub struct Param {
     pub meaning: String,
 }
 
+/// What the key of each of a post shader's uniforms and constants starts with.
+pub const POST_PREFIX: &str = "post.";
+
+impl Param {
+    /// Whether this is its key. A post shader's may be typed without the prefix.
+    pub fn answers_to(&self, key: &str) -> bool {
+        self.name == key || self.name.strip_prefix(POST_PREFIX) == Some(key)
+    }
+}
+
 /// The type of a setting, with the values that it allows.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
@@ -29,7 +39,7 @@ pub enum Kind {
     Float(Range),
     /// A whole number within a range.
     Int(Range),
-    /// Two or three numbers, each within a range.
+    /// Two to four numbers, each within a range.
     Vector(usize, Range),
     /// `true` or `false`.
     Bool,
@@ -55,7 +65,8 @@ impl Kind {
             Self::Float(_) => "float",
             Self::Int(_) => "int",
             Self::Vector(2, _) => "vec2",
-            Self::Vector(..) => "vec3",
+            Self::Vector(3, _) => "vec3",
+            Self::Vector(..) => "vec4",
             Self::Bool => "bool",
             Self::Color => "color",
             Self::Choice(_) => "choice",
@@ -76,7 +87,7 @@ impl Kind {
     /// The allowed values, in words.
     pub fn allowed(&self) -> String {
         match self {
-            Self::Vector(_, range) if *range.end() > 1e9 => "any".into(),
+            Self::Float(range) | Self::Vector(_, range) if *range.end() > 1e9 => "any".into(),
             Self::Float(range) | Self::Int(range) | Self::Vector(_, range) => {
                 format!("{} to {}", range.start(), range.end())
             }

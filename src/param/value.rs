@@ -13,7 +13,7 @@ pub enum Value {
     Float(f32),
     /// A whole number.
     Int(i32),
-    /// Two or three numbers.
+    /// Two to four numbers.
     Vector(Vec<f32>),
     /// On or off.
     Bool(bool),

@@ -3,6 +3,7 @@
 use super::interface::{DebugView, Features};
 use crate::gpu::Gpu;
 use crate::settings::{Common, Optimize, OutlineMethod, Pipeline, Settings, Show};
+use crate::shader::PostResource;
 use ash::vk::Format;
 
 /// The most that `shadow.size=auto` takes.
@@ -107,6 +108,11 @@ impl RenderConfig {
     /// Whether a pass after the main one reads the surface target, which the main pass must then write.
     pub fn keeps_surfaces(&self) -> bool {
         self.outline_method().is_some_and(|method| method != OutlineMethod::Hull)
+            || (self.is_model && self.post_reads(PostResource::Normal))
+    }
+
+    pub fn post_reads(&self, resource: PostResource) -> bool {
+        self.settings.base.post.as_ref().is_some_and(|post| post.reads(resource))
     }
 
     /// For shaders that read the camera's targets.
@@ -144,9 +150,18 @@ impl RenderConfig {
         Target { name: "picture", size: self.size, format: COLOR_FORMAT, samples: 1 }
     }
 
-    /// What the scene is drawn into: the picture itself, at one sample a pixel.
+    /// The scene at one sample a pixel: the picture itself, unless a post shader follows.
+    pub fn resolved(&self) -> Target {
+        if self.settings.base.post.is_some() {
+            Target { name: "resolved_color", ..self.picture() }
+        } else {
+            self.picture()
+        }
+    }
+
+    /// What the scene is drawn into.
     pub fn color(&self) -> Target {
-        let name = if self.samples > 1 { "multisampled_color" } else { self.picture().name };
+        let name = if self.samples > 1 { "multisampled_color" } else { self.resolved().name };
         Target { name, samples: self.samples, ..self.picture() }
     }
 

@@ -6,7 +6,11 @@ use crate::gpu::{Adapter, DEPTH_FORMATS, Gpu, LoadOp, Probe};
 use crate::param::Kind;
 use crate::scene::{BuiltIn, Scene};
 use crate::settings::Recipe;
-use crate::shader::{Style, compile::compile, embedded, reflect};
+use crate::shader::{
+    Style,
+    compile::{Mode, compile},
+    embedded, reflect,
+};
 use ash::vk;
 use image::RgbImage;
 use spirv_cross2::reflect::{ResourceType, TypeInner};
@@ -96,7 +100,8 @@ fn opaque_shaders_hold_no_discard() {
 #[test]
 fn glsl_lays_the_shared_structs_out_as_rust_does() {
     let words =
-        compile(&embedded::source("passes/main.vert").unwrap(), &|name, _| embedded::include(name), false).unwrap();
+        compile(&embedded::source("passes/main.vert").unwrap(), &|name, _| embedded::include(name), Mode::Readable)
+            .unwrap();
     let compiler =
         spirv_cross2::Compiler::<spirv_cross2::targets::None>::new(spirv_cross2::Module::from_words(&words)).unwrap();
     let blocks: [(_, &[Field]); 2] =

@@ -164,6 +164,8 @@ settings! {
     pipeline: Pipeline = "choice pipeline = forward";
     /// How a style gets its parameters: compiled in, or from a uniform block as most engines pass them
     parameters: Parameters = "choice parameters = constants";
+    /// A full-screen fragment shader of your own, as GLSL or SPIR-V, to run over the picture
+    post: String = "text post = none";
     /// The picture, or a view for debugging
     show: Show = "choice show = picture";
 }

@@ -23,6 +23,11 @@ pub(super) struct Entry {
     pub origin: Option<String>,
 }
 
+/// Whether a value of `post` is a file.
+pub(super) fn names_post(value: &str) -> bool {
+    !value.trim().eq_ignore_ascii_case("none")
+}
+
 fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
     PRESETS
         .iter()
@@ -66,7 +71,7 @@ fn parse(name: &str, text: &str) -> Result<Vec<Entry>> {
     for (material, keys) in sections {
         ensure!(keys.is_table(), "write each material as a table: [materials.NAME]");
         for (key, mut value) in flatten("", &keys) {
-            if key == KEY.style && Style::is_file(&value) {
+            if (key == KEY.style && Style::is_file(&value)) || (key == KEY.post && names_post(&value)) {
                 value = path_beside(name, &value);
             }
             entries.push(Entry { material: material.clone(), key, value, origin: Some(name.into()) });

@@ -1,13 +1,13 @@
 //! Layers of `key = value`, and their resolution into settings.
 
 use super::common::{KEY, common_params};
-use super::preset::{self, Entry};
+use super::preset::{self, Entry, names_post};
 use super::resolved::{Settings, Styled, material_may_set};
 use super::values::Values;
 use crate::error::Error;
 use crate::files::{nearest, path_beside};
-use crate::param::{Kind, Param};
-use crate::shader::Style;
+use crate::param::{Kind, POST_PREFIX, Param};
+use crate::shader::{PostShader, Style};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -63,7 +63,10 @@ impl Recipe {
     /// Every file behind the settings that this recipe resolved to: presets, styles and their includes.
     pub fn files<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = &'a Path> {
         // A preset's own style is read to check the preset's keys, even when a flag overrides it.
-        let named = self.entries.iter().filter(|entry| entry.key == KEY.style && Style::is_file(&entry.value));
+        let named = self
+            .entries
+            .iter()
+            .filter(|entry| [KEY.style, KEY.post].contains(&&entry.key[..]) && Style::is_file(&entry.value));
         let read = self.preset_files.iter().chain(settings.shader_files()).map(PathBuf::as_path);
         read.chain(named.map(|entry| Path::new(entry.value.trim())))
     }
@@ -75,15 +78,15 @@ impl Recipe {
 
     /// Resolves variants together. Each style is compiled once, and a key need only suit one of their styles.
     pub fn resolve_all(recipes: &[Self]) -> Result<Vec<Settings>> {
-        let mut styles = Styles::default();
+        let mut shaders = Shaders::default();
         let all: Vec<Settings> = recipes
             .iter()
-            .map(|recipe| recipe.build(&mut styles))
+            .map(|recipe| recipe.build(&mut shaders))
             .collect::<Result<_>>()
             .map_err(Error::or_bad_input)?;
         for recipe in recipes {
             for entry in &recipe.entries {
-                recipe.check_key(entry, &all, &mut styles).map_err(|error| Error::or_bad_input(entry.blame(error)))?;
+                recipe.check_key(entry, &all, &mut shaders).map_err(|error| Error::or_bad_input(entry.blame(error)))?;
             }
         }
         Ok(all)
@@ -97,31 +100,34 @@ impl Recipe {
     /// The same, with the shaders of earlier settings taken as they are, and not compiled again.
     pub(crate) fn resolve_reusing(&self, earlier: &[Settings]) -> Result<Settings> {
         let known = earlier.iter().flat_map(Settings::all_styled).map(|it| (it.style.name.clone(), it.style.clone()));
-        self.build(&mut Styles(known.collect())).map_err(Error::or_bad_input)
+        let posts = earlier.iter().filter_map(|it| it.base.post.clone()).map(|post| (post.name.clone(), post));
+        self.build(&mut Shaders { styles: known.collect(), posts: posts.collect() }).map_err(Error::or_bad_input)
     }
 
-    fn build(&self, styles: &mut Styles) -> Result<Settings> {
+    fn build(&self, shaders: &mut Shaders) -> Result<Settings> {
         let mut materials = BTreeMap::new();
         for name in self.entries.iter().filter_map(|entry| entry.material.as_ref()) {
             if !materials.contains_key(name) {
-                materials.insert(name.clone(), self.styled(Some(name), styles)?);
+                materials.insert(name.clone(), self.styled(Some(name), shaders)?);
             }
         }
-        let base = self.styled(None, styles)?;
+        let base = self.styled(None, shaders)?;
         let samples = base.common.msaa;
         ensure!(samples.is_power_of_two(), "msaa cannot be '{samples}': it takes 1, 2, 4, 8 or 16");
         ensure!(base.common.light_direction != Some(glam::Vec3::ZERO), "light.direction cannot be 0,0,0");
         Ok(Settings { base, materials })
     }
 
-    fn styled(&self, material: Option<&String>, styles: &mut Styles) -> Result<Styled> {
+    fn styled(&self, material: Option<&String>, shaders: &mut Shaders) -> Result<Styled> {
         let general = self.entries.iter().filter(|entry| entry.material.is_none());
         let own = self.entries.iter().filter(|entry| material.is_some() && entry.material.as_ref() == material);
         let entries: Vec<&Entry> = general.chain(own).collect();
-        let style = styles.chosen_by(entries.iter().copied())?;
+        let style = shaders.style_chosen_by(entries.iter().copied())?;
+        let post = shaders.post_chosen_by(self.entries.iter())?;
 
-        let params: Vec<&Param> = common_params().iter().chain(&style.header.params).collect();
-        let find = |key: &str| params.iter().find(|param| param.name == key);
+        let own_params = style.header.params.iter().chain(post.iter().flat_map(|post| post.params()));
+        let params: Vec<&Param> = common_params().iter().chain(own_params).collect();
+        let find = |key: &str| params.iter().find(|param| param.answers_to(key));
         let mut values: BTreeMap<_, _> =
             params.iter().map(|param| (param.name.clone(), param.default.clone())).collect();
         for (key, text) in &style.header.defaults {
@@ -137,10 +143,10 @@ impl Recipe {
                 values.insert(param.name.clone(), param.parse(text).map_err(|error| entry.blame(error))?);
             }
         }
-        Styled::new(style, Values(values))
+        Styled::new(style, post, Values(values))
     }
 
-    fn check_key(&self, entry: &Entry, variants: &[Settings], styles: &mut Styles) -> Result<()> {
+    fn check_key(&self, entry: &Entry, variants: &[Settings], shaders: &mut Shaders) -> Result<()> {
         let key = entry.key.as_str();
         let mut in_use: Vec<Arc<Style>> = Vec::new();
         for settings in variants {
@@ -155,16 +161,27 @@ impl Recipe {
                 "{key} belongs to the whole picture, so the material '{material}' cannot set it"
             );
         }
+        let mut posts: Vec<_> = variants.iter().filter_map(|it| it.base.post.clone()).collect();
         if entry.origin.is_some() {
             // A preset stays valid when a flag overrides its style.
             let own = self.entries.iter().filter(|other| other.origin == entry.origin);
-            in_use.push(styles.chosen_by(own.filter(|other| other.material.is_none()))?);
+            posts.extend(shaders.post_chosen_by(own.clone())?);
+            in_use.push(shaders.style_chosen_by(own.filter(|other| other.material.is_none()))?);
         }
         let own_params = in_use.iter().flat_map(|style| &style.header.params);
-        let known: Vec<&str> = common_params().iter().chain(own_params).map(|param| param.name.as_str()).collect();
-        if known.contains(&key) {
+        let post_params = posts.iter().filter(|_| entry.material.is_none()).flat_map(|post| post.params());
+        let params: Vec<&Param> = common_params().iter().chain(own_params).chain(post_params).collect();
+        if params.iter().any(|param| param.answers_to(key)) {
             return Ok(());
         }
+        let known: Vec<&str> = params.iter().map(|param| param.name.as_str()).collect();
+        let of_post = Vec::from_iter(known.iter().filter_map(|it| it.strip_prefix(POST_PREFIX)).take(20));
+        ensure!(
+            of_post.is_empty(),
+            "unknown key '{key}'{}; the post shader has {}",
+            nearest(key, &known),
+            of_post.join(", ")
+        );
         let has_key =
             |name: &&str| Style::load(name).is_ok_and(|style| style.header.params.iter().any(|it| it.name == key));
         let owners: Vec<&str> = Style::built_in().filter(has_key).collect();
@@ -183,16 +200,28 @@ impl Entry {
     }
 }
 
-/// The styles loaded so far.
+/// Those loaded so far, by name.
 #[derive(Default)]
-struct Styles(HashMap<String, Arc<Style>>);
+struct Shaders {
+    styles: HashMap<String, Arc<Style>>,
+    posts: HashMap<String, Arc<PostShader>>,
+}
 
-impl Styles {
+impl Shaders {
+    fn post_chosen_by<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>) -> Result<Option<Arc<PostShader>>> {
+        let chosen = entries.filter(|entry| entry.key == KEY.post && entry.material.is_none()).last();
+        let Some(path) = chosen.map(|entry| entry.value.trim()).filter(|it| names_post(it)) else { return Ok(None) };
+        if !self.posts.contains_key(path) {
+            self.posts.insert(path.into(), Arc::new(PostShader::load(path)?));
+        }
+        Ok(self.posts.get(path).cloned())
+    }
+
     /// The style that the last of these entries to name one chooses.
-    fn chosen_by<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>) -> Result<Arc<Style>> {
+    fn style_chosen_by<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>) -> Result<Arc<Style>> {
         let chosen = entries.filter(|entry| entry.key == KEY.style).last();
         let name = chosen.map_or_else(|| common_params()[0].default.to_string(), |entry| entry.value.trim().into());
-        if let Some(style) = self.0.get(&name) {
+        if let Some(style) = self.styles.get(&name) {
             return Ok(style.clone());
         }
         let style = Style::load(&name)?;
@@ -201,6 +230,6 @@ impl Styles {
         {
             bail!("{name}: every style already has a key '{}'; give the parameter another name", taken.name);
         }
-        Ok(self.0.entry(name).or_insert(Arc::new(style)).clone())
+        Ok(self.styles.entry(name).or_insert(Arc::new(style)).clone())
     }
 }

@@ -4,9 +4,9 @@ use super::common::{Common, KEY, common_params};
 use super::press_inks::PressInks;
 use super::values::Values;
 use crate::files::read_limited;
-use crate::param::{Param, Value};
-use crate::shader::Style;
+use crate::param::{POST_PREFIX, Param, Value};
 use crate::shader::constants::{Scalar, flattened};
+use crate::shader::{PostShader, Style};
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -22,6 +22,7 @@ pub struct Styled {
     /// Every value, by key.
     pub values: Values,
     pub(crate) common: Common,
+    pub(crate) post: Option<Arc<PostShader>>,
     /// Whether the style has the shared parameter of this name, and it is on.
     pub(crate) precise_filter: bool,
     /// If the style reads the press separation table with these values.
@@ -38,7 +39,7 @@ pub(crate) struct TextureFile {
 }
 
 impl Styled {
-    pub(super) fn new(style: Arc<Style>, values: Values) -> Result<Self> {
+    pub(super) fn new(style: Arc<Style>, post: Option<Arc<PostShader>>, values: Values) -> Result<Self> {
         let has_table =
             style.header.table_when.as_ref().is_some_and(|(key, value)| values.get(key).to_string() == *value);
         let texture = |param: &Param| {
@@ -55,13 +56,14 @@ impl Styled {
             precise_filter: values.is_on("precise_filter"),
             press_inks: has_table.then(|| PressInks::new(&values)).transpose()?,
             style,
+            post,
             values,
         })
     }
 
-    /// The common settings, then the style's own.
+    /// The common settings, then the style's own, then the post shader's.
     pub fn params(&self) -> impl Iterator<Item = &Param> {
-        common_params().iter().chain(&self.style.header.params)
+        common_params().iter().chain(&self.style.header.params).chain(self.post.iter().flat_map(|post| post.params()))
     }
 
     /// Whether the style reads the press separation table with these values.
@@ -100,7 +102,7 @@ pub struct Settings {
 pub(super) fn material_may_set(key: &str) -> bool {
     key == KEY.style
         || (key.starts_with("outline.") && key != KEY.outline_method)
-        || common_params().iter().all(|param| param.name != key)
+        || (common_params().iter().all(|param| param.name != key) && !key.starts_with(POST_PREFIX))
 }
 
 impl Settings {
@@ -122,7 +124,7 @@ impl Settings {
     /// Whether a key's value is the path of a file.
     pub(super) fn names_file(&self, key: &str, value: &str) -> bool {
         let is_texture = || self.all_styled().any(|it| it.style.header.textures().any(|param| param.name == key));
-        (key == KEY.style && Style::is_file(value)) || is_texture()
+        (key == KEY.style && Style::is_file(value)) || (key == KEY.post && self.base.post.is_some()) || is_texture()
     }
 
     /// Every value under its full key. A material lists only what it changes.
@@ -149,6 +151,8 @@ impl Settings {
 
     /// The user's shaders that these settings were made from, with their includes and textures.
     pub fn shader_files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.all_styled().flat_map(|styled| styled.style.files.iter().chain(styled.textures.iter().map(|it| &it.path)))
+        let styles =
+            self.all_styled().flat_map(|it| it.style.files.iter().chain(it.textures.iter().map(|it| &it.path)));
+        styles.chain(self.base.post.iter().flat_map(|post| &post.files))
     }
 }

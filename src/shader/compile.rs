@@ -96,14 +96,30 @@ impl Files {
     }
 }
 
-/// Compiles a shader whose name ends in `.vert` or `.frag`. Without `optimize`, functions and names are kept.
-pub fn compile(source: &Source, includer: Includer<'_>, optimize: bool) -> Result<Vec<u32>> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Optimized,
+    /// Functions and names are kept.
+    Readable,
+    /// The same, for a fragment shader that may leave its bindings and locations to the compiler.
+    #[allow(dead_code, reason = "the build script compiles none")]
+    Post,
+}
+
+/// Compiles a fragment shader, or a vertex shader if its name ends in `.vert`.
+pub fn compile(source: &Source, includer: Includer<'_>, mode: Mode) -> Result<Vec<u32>> {
     let files = RefCell::new(Files { names: vec![source.name.clone()], included_bytes: 0, exceeded: None });
     let compiler = Compiler::new().context("cannot start shaderc")?;
     let mut options = CompileOptions::new().context("cannot start shaderc")?;
     // Vulkan 1.1's SPIR-V needs no optional feature, and every engine and translator reads it.
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
-    options.set_optimization_level(if optimize { OptimizationLevel::Performance } else { OptimizationLevel::Zero });
+    options.set_auto_bind_uniforms(mode == Mode::Post);
+    options.set_auto_map_locations(mode == Mode::Post);
+    options.set_optimization_level(if mode == Mode::Optimized {
+        OptimizationLevel::Performance
+    } else {
+        OptimizationLevel::Zero
+    });
     options.set_include_callback(|name, _, asker, depth| files.borrow_mut().include(name, asker, depth, includer));
     let stage = if source.name.ends_with(".vert") { ShaderKind::Vertex } else { ShaderKind::Fragment };
     match compiler.compile_into_spirv(&source.text, stage, &Files::alias(0), "main", Some(&options)) {
@@ -119,7 +135,7 @@ pub fn compile_style(
     style: &Source,
     header: &Header,
     includer: Includer<'_>,
-    optimize: bool,
+    mode: Mode,
 ) -> Result<Vec<u32>> {
     header.check_for_shader(&style.name)?;
     let text = params_source(&header.value_params()) + &textures_source(header.textures());
@@ -129,7 +145,7 @@ pub fn compile_style(
         "inkpass:style" => Some(Source { name: style.name.clone(), text: format!("{}\n", style.text) }),
         _ => includer(name, asker),
     };
-    compile(entry, &with_style, optimize).map_err(|error| match error.downcast_ref() {
+    compile(entry, &with_style, mode).map_err(|error| match error.downcast_ref() {
         // Only the linker's errors have no line.
         Some(Error::Shader { line: None, message, .. }) => {
             let rule =

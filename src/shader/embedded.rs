@@ -1,6 +1,6 @@
 //! The GLSL and SPIR-V that the build script put in the binary.
 
-use super::compile::{Source, compile};
+use super::compile::{Mode, Source, compile};
 use anyhow::Result;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -49,7 +49,7 @@ pub fn entry(name: &str) -> Source {
 pub fn variant(file: &str, defines: &[&str]) -> Result<(String, Arc<[u32]>)> {
     static VARIANTS: LazyLock<Variants> = LazyLock::new(Variants::default);
     let name = [&[file], defines].concat().join(" ");
-    let compile = || compile(&entry(file).with_defines(defines), &|name, _| include(name), true);
+    let compile = || compile(&entry(file).with_defines(defines), &|name, _| include(name), Mode::Optimized);
     let words = if defines.is_empty() { module(file) } else { VARIANTS.get_or_compile(&name, compile)? };
     Ok((name, words))
 }

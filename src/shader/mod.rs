@@ -4,10 +4,12 @@ pub(crate) mod compile;
 pub(crate) mod constants;
 pub(crate) mod embedded;
 mod header;
+mod post;
 pub(crate) mod reflect;
 mod style;
 
 pub use header::Header;
 pub(crate) use header::MAX_TEXTURES;
+pub(crate) use post::{PostResource, PostShader};
 pub use style::Style;
 pub(crate) use style::find_include;

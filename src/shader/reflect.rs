@@ -1,12 +1,23 @@
 //! What a SPIR-V module declares.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, ExecutionMode, Op, StorageClass, Word};
 use std::collections::{BTreeSet, HashSet};
 
+const INVALID: &str = "it is not valid SPIR-V";
+
 pub fn parse(words: &[u32]) -> Result<Module> {
-    rspirv::dr::load_words(words).map_err(|error| anyhow::anyhow!("{error}")).context("it is not valid SPIR-V")
+    let module = rspirv::dr::load_words(words).map_err(|error| anyhow::anyhow!("{error}")).context(INVALID)?;
+    // A type that holds itself would never let a walk through it end.
+    let mut known = HashSet::new();
+    for it in module.types_global_values.iter().filter(|it| it.class.opname.starts_with("Type")) {
+        let is_known =
+            |id: Word| known.contains(&id) || !definition(&module, Some(id)).is_ok_and(|it| it.result_type.is_none());
+        ensure!(it.result_id.is_none() || it.operands.iter().filter_map(Operand::id_ref_any).all(is_known), INVALID);
+        known.extend(it.result_id.or(it.operands.first().and_then(Operand::id_ref_any)));
+    }
+    Ok(module)
 }
 
 /// The instructions of all its functions.
@@ -23,29 +34,52 @@ pub fn alters_depth(module: &Module) -> bool {
         || has(&module.annotations, Operand::BuiltIn(rspirv::spirv::BuiltIn::SampleMask))
 }
 
-fn name_of(module: &Module, id: Word) -> Option<&str> {
-    module.debug_names.iter().find_map(|instruction| match &instruction.operands[..] {
-        [Operand::IdRef(named), Operand::LiteralString(name)] if *named == id && !name.is_empty() => Some(&name[..]),
+/// The operands that follow an id, and its member's index if one is given, in each instruction about it.
+fn about(instructions: &[Instruction], id: Word, member: Option<u32>) -> impl Iterator<Item = &[Operand]> {
+    let subject = Vec::from_iter([Operand::IdRef(id)].into_iter().chain(member.map(Operand::LiteralBit32)));
+    instructions.iter().filter_map(move |it| it.operands.strip_prefix(&subject[..]))
+}
+
+pub fn name_of(module: &Module, id: Word, member: Option<u32>) -> Option<&str> {
+    about(&module.debug_names, id, member).find_map(|operands| match operands {
+        [Operand::LiteralString(name)] if !name.is_empty() => Some(&name[..]),
         _ => None,
     })
+}
+
+/// The number that a decoration gives, or 0 if it gives none.
+pub fn decoration(module: &Module, id: Word, member: Option<u32>, wanted: Decoration) -> Option<u32> {
+    let own = about(&module.annotations, id, member).find(|it| it.first() == Some(&Operand::Decoration(wanted)))?;
+    Some(if let [_, Operand::LiteralBit32(number)] = own { *number } else { 0 })
+}
+
+pub fn definition(module: &Module, id: Option<Word>) -> Result<&Instruction> {
+    module.types_global_values.iter().find(|it| id.is_some() && it.result_id == id).context(INVALID)
+}
+
+/// What a pointer points to, or what a vector, matrix, array or image holds.
+pub fn inner_type<'a>(module: &'a Module, kind: &Instruction) -> Result<&'a Instruction> {
+    definition(module, kind.operands.iter().find_map(Operand::id_ref_any))
+}
+
+/// A block with no instance name goes by the name of its type, and a stripped variable by its id.
+pub fn variable_name(module: &Module, variable: &Instruction) -> String {
+    let kind = definition(module, variable.result_type).and_then(|pointer| inner_type(module, pointer));
+    let ids = [variable.result_id, kind.ok().and_then(|it| it.result_id)];
+    let name = ids.into_iter().flatten().find_map(|id| name_of(module, id, None));
+    name.map_or_else(|| format!("%{}", variable.result_id.unwrap_or_default()), str::to_owned)
 }
 
 /// The variables that only a host can supply: resources, and the stage's inputs and outputs other than built-ins.
 /// The module must have kept its names. With `only_used`, those that no function touches are left out.
 pub fn interface_variables(module: &Module, only_used: bool) -> BTreeSet<String> {
     let used: HashSet<Word> = code(module).flat_map(|it| &it.operands).filter_map(Operand::id_ref_any).collect();
-    let is_built_in = |id: Word| {
-        let marks = [Operand::IdRef(id), Operand::Decoration(Decoration::BuiltIn)];
-        module.annotations.iter().any(|annotation| annotation.operands.starts_with(&marks))
+    let is_wanted = |variable: &&Instruction| {
+        let id = variable.result_id.unwrap_or_default();
+        variable.class.opcode == Op::Variable
+            && variable.operands[0] != Operand::StorageClass(StorageClass::Private)
+            && decoration(module, id, None, Decoration::BuiltIn).is_none()
+            && (used.contains(&id) || !only_used)
     };
-    let definition = |id: Word| module.types_global_values.iter().find(|it| it.result_id == Some(id));
-    let name = |variable: &Instruction| {
-        let id = variable.result_id?;
-        let is_supplied = variable.operands[0] != Operand::StorageClass(StorageClass::Private) && !is_built_in(id);
-        // A block with no instance name goes by the name of its type.
-        let block = || name_of(module, definition(variable.result_type?)?.operands.get(1)?.id_ref_any()?);
-        (is_supplied && (used.contains(&id) || !only_used))
-            .then(|| name_of(module, id).or_else(block).unwrap_or("?").into())
-    };
-    module.types_global_values.iter().filter(|it| it.class.opcode == Op::Variable).filter_map(name).collect()
+    module.types_global_values.iter().filter(is_wanted).map(|it| variable_name(module, it)).collect()
 }

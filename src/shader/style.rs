@@ -1,8 +1,9 @@
 //! A style, built in or from a user's file.
 
-use super::compile::{Source, compile_style};
+use super::compile::{Mode, Source, compile_style};
 use super::embedded::{self, Variants, entry};
 use super::header::Header;
+use super::post::spirv_in;
 use super::reflect;
 use crate::error::Error;
 use crate::files::{nearest, path_beside, read_text};
@@ -71,12 +72,16 @@ impl Style {
     }
 
     fn compile(path: &str) -> Result<Self> {
+        let is_whole = || Error::in_shader(path, format!("it is a whole shader, not a style; use --set post={path}"));
+        ensure!(spirv_in(path)?.is_none(), is_whole());
         let source = Source { name: path.into(), text: without_continued_headers(&read_text(Path::new(path))?) };
         let mut header = Header::parse(path, &source.text, &SHARED)?;
         for texture in header.params.iter_mut().filter(|param| param.kind == Kind::Texture) {
             texture.default = Value::Text(path_beside(path, &texture.default.to_string()));
         }
-        let style = Self::from_source(source, header)?;
+        let has_main = source.text.contains("void main");
+        let style =
+            Self::from_source(source, header).map_err(|error| if has_main { is_whole().into() } else { error })?;
         style.refuse_own_bindings()?;
         Ok(style)
     }
@@ -90,8 +95,9 @@ impl Style {
             Some(found)
         };
         let modules = Variants::default();
-        let spirv = modules
-            .get_or_compile(MAIN_ENTRY, || compile_style(&entry(MAIN_ENTRY), &source, &header, &includer, true))?;
+        let spirv = modules.get_or_compile(MAIN_ENTRY, || {
+            compile_style(&entry(MAIN_ENTRY), &source, &header, &includer, Mode::Optimized)
+        })?;
         let includes = includes.into_inner();
         let own = includes.values().filter(|it| !is_embedded(it)).chain([&source]).map(|it| PathBuf::from(&it.name));
         Ok(Self {
@@ -112,8 +118,9 @@ impl Style {
         let words = if self.files.is_empty() && defines.is_empty() {
             embedded::module(&full_name)
         } else {
-            self.modules
-                .get_or_compile(&variant, || self.compile_into(entry(entry_name).with_defines(defines), true))?
+            self.modules.get_or_compile(&variant, || {
+                self.compile_into(entry(entry_name).with_defines(defines), Mode::Optimized)
+            })?
         };
         Ok((if variant == MAIN_ENTRY { self.name.clone() } else { full_name }, words))
     }
@@ -123,19 +130,19 @@ impl Style {
         self.includes.values().filter(|it| !is_embedded(it)).chain([&self.source]).any(|it| it.text.contains(text))
     }
 
-    fn compile_into(&self, entry: Source, optimize: bool) -> Result<Vec<u32>> {
+    fn compile_into(&self, entry: Source, mode: Mode) -> Result<Vec<u32>> {
         let includer = |name: &str, asker: &str| {
             let as_loaded = || self.includes.get(&(name.into(), asker.into())).cloned();
             as_loaded().or_else(|| embedded::include(name))
         };
-        compile_style(&entry, &self.source, &self.header, &includer, optimize)
+        compile_style(&entry, &self.source, &self.header, &includer, mode)
     }
 
     /// Nothing would be bound to them, which a driver may answer with a crash.
     fn refuse_own_bindings(&self) -> Result<()> {
         let variables = |style: &Self, only_used: bool| {
             anyhow::Ok(reflect::interface_variables(
-                &reflect::parse(&style.compile_into(entry(MAIN_ENTRY), false)?)?,
+                &reflect::parse(&style.compile_into(entry(MAIN_ENTRY), Mode::Readable)?)?,
                 only_used,
             ))
         };

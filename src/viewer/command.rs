@@ -25,7 +25,7 @@ fn keys(choices: &Choices, variant: usize, settings: &Settings) -> Keys {
     let mut keys = choices.keys_of(variant);
     let has = |key: &str| {
         let mut all = settings.materials.values().chain([&settings.base]);
-        key.starts_with("materials.") || all.any(|styled| styled.params().any(|param| param.name == key))
+        key.starts_with("materials.") || all.any(|styled| styled.params().any(|param| param.answers_to(key)))
     };
     keys.retain(|key, _| has(key));
     keys.extend(Viewport::keys().map(|key| (key.into(), settings.base.values.get(key).clone())));

@@ -13,7 +13,7 @@ use std::cell::RefCell;
 
 const ALL: &[&str] = &["shadow", "main", "outline"];
 /// A key, some values, and the passes whose draws it may change.
-const KEYS: [(&str, &[&str], &[&str]); 15] = [
+const KEYS: [(&str, &[&str], &[&str]); 18] = [
     ("shadow.size", &["auto", "16", "128", "1024"], &["shadow"]),
     ("shadow.finest", &["auto", "0", "4"], &["shadow"]),
     ("shadow.smooth", &["true", "false"], &[]),
@@ -24,6 +24,9 @@ const KEYS: [(&str, &[&str], &[&str]); 15] = [
     ("scale", &["1", "3"], &["outline"]),
     ("ground", &["true", "false"], &["shadow", "main"]),
     ("prepass", &["off", "on"], &[]),
+    ("shadow.cascades", &["1", "2", "4"], &["shadow"]),
+    ("outline.method", &["hull", "flood"], &["outline"]),
+    ("parameters", &["constants", "uniforms"], &[]),
     ("msaa", &["1", "4"], &[]),
     ("style", &["unlit", "cel"], &[]),
     ("paper", &["#ffffff", "#102030"], &[]),

@@ -19,6 +19,8 @@ pub struct ShaderStats {
     pub pass: &'static str,
     /// `vertex` or `fragment`.
     pub stage: &'static str,
+    /// The shader's name, which tells apart those of a pass that has several.
+    pub shader: String,
     /// Counts from the SPIR-V, before specialization removes the branches not taken.
     pub spirv: serde_json::Map<String, serde_json::Value>,
     /// The driver compiler's figures under its own names; empty if it gives none.
@@ -31,14 +33,19 @@ pub fn shader_stats(gpu: &Gpu, settings: &Settings) -> Result<Vec<ShaderStats>> 
     let mut plain = settings.clone();
     // An image has no shadow map to show.
     plain.base.replace(KEY.show, Value::Text("picture".into()));
-    let mut all = Vec::new();
+    let mut all: Vec<ShaderStats> = Vec::new();
     for (role, settings, image_size) in [(Role::Lit, settings, None), (Role::Picture, &plain, Some([1920, 1080]))] {
         let (config, material) = (RenderConfig::new(gpu, settings, image_size), MaterialVariant::typical(role));
         for pass in PASSES {
-            for step in pass.steps(&config)? {
+            for step in pass.steps(&config)?.iter().filter(|step| config.is_model || step.materials.is_some()) {
                 let name = if config.is_model { pass.name } else { "image" };
                 for state in step.states(step.materials.map(|_| &material), &config)? {
-                    all.extend(stages(name, &layout, &state.pipeline)?);
+                    // A shader that a pass runs several times, as for each cascade, is listed once.
+                    for new in stages(name, &layout, &state.pipeline)? {
+                        let is_listed = all.iter().any(|it| it.pass == new.pass && it.shader == new.shader);
+                        let is_fullscreen = new.stage == "vertex" && step.materials.is_none();
+                        all.extend((!is_listed && !is_fullscreen).then_some(new));
+                    }
                 }
             }
         }
@@ -52,7 +59,13 @@ fn stages(pass: &'static str, layout: &PipelineLayout, pipeline: &PipelineDesc) 
     let mut all = Vec::new();
     for (stage, module) in modules.into_iter().filter_map(|(stage, module)| Some((stage, module?))) {
         let own: Vec<_> = executables.iter().filter(|executable| executable.stage.contains(stage)).collect();
-        all.push(ShaderStats { pass, stage, spirv: spirv_counts(&module.words)?, driver: driver_figures(&own) });
+        all.push(ShaderStats {
+            pass,
+            stage,
+            shader: module.name.clone(),
+            spirv: spirv_counts(&module.words)?,
+            driver: driver_figures(&own),
+        });
     }
     Ok(all)
 }

@@ -56,7 +56,7 @@ impl Look {
             (
                 !config.is_model
                     && !is_of_style
-                    && !is_one_of(&[KEY.size, KEY.paper, KEY.scale, KEY.show, KEY.parameters]),
+                    && !is_one_of(&[KEY.size, KEY.paper, KEY.scale, KEY.show, KEY.parameters, KEY.post]),
                 "the input is an image",
             ),
             (

@@ -5,6 +5,7 @@ mod description;
 mod gbuffer;
 mod main;
 mod outline;
+mod post;
 mod resolve;
 mod shadow;
 mod surfaces;
@@ -13,8 +14,16 @@ mod upload;
 pub use description::{Access, Attachment, CostUnit, Pass, PassWork, PoseUpload, Step};
 
 /// The frame, from top to bottom.
-pub static PASSES: &[&Pass] =
-    &[&upload::PASS, &shadow::PASS, &depth::PASS, &gbuffer::PASS, &main::PASS, &outline::PASS, &resolve::PASS];
+pub static PASSES: &[&Pass] = &[
+    &upload::PASS,
+    &shadow::PASS,
+    &depth::PASS,
+    &gbuffer::PASS,
+    &main::PASS,
+    &outline::PASS,
+    &resolve::PASS,
+    &post::PASS,
+];
 
 impl Pass {
     /// The pass of this name, and its place in the frame.

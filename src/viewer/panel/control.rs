@@ -3,6 +3,7 @@
 use crate::param::{Kind, Param, Range, Value};
 use crate::viewer::state::file_name;
 use egui::{ComboBox, DragValue, Slider, SliderClamping, TextEdit, Ui, emath::Numeric, vec2};
+use std::slice;
 
 const NUMBER_WIDTH: f32 = 54.0;
 
@@ -12,6 +13,8 @@ pub fn edit(ui: &mut Ui, param: &Param, value: &Value, names: &[String]) -> Opti
     match (&param.kind, &mut edited) {
         _ if !names.is_empty() => return choose(ui, &value.to_string(), names),
         (Kind::Choice(words), _) => return choose(ui, &value.to_string(), words),
+        (Kind::Float(range), Value::Float(number)) if is_unbounded(range) => vector(ui, slice::from_mut(number), range),
+        (Kind::Int(range), _) if is_unbounded(range) => return typed(ui, param, value),
         (Kind::Float(range), Value::Float(number)) => slider(ui, number, range, spans_decades(range)),
         (Kind::Int(range), Value::Int(number)) => slider(ui, number, range, spans_decades(range)),
         (Kind::Vector(_, range), Value::Vector(numbers)) => vector(ui, numbers, range),
@@ -42,6 +45,11 @@ pub fn choose(ui: &mut Ui, current: &str, words: &[String]) -> Option<String> {
         },
     );
     chosen
+}
+
+/// A slider over such a range could reach no useful value.
+fn is_unbounded(range: &Range) -> bool {
+    *range.end() > 1e7
 }
 
 /// As lengths do, of which the small ones matter most.

@@ -2,7 +2,7 @@
 
 use super::picture::VARIANT_NAMES;
 use super::{control, keys, theme};
-use crate::param::{Param, Value};
+use crate::param::{POST_PREFIX, Param, Value};
 use crate::settings::KEY;
 use crate::settings::{common_params, preset_names};
 use crate::shader::Style;
@@ -39,6 +39,9 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     let style = state.reloader.shown.settings[state.variant()].base.style.clone();
     if !style.header.params.is_empty() {
         section(ui, "Style", true, |ui| style.header.params.iter().for_each(|param| setting(ui, state, param, "")));
+    }
+    if let Some(post) = state.reloader.shown.settings[state.variant()].base.post.clone() {
+        section(ui, "Post", true, |ui| post.params().for_each(|param| setting(ui, state, param, POST_PREFIX)));
     }
     if state.reloader.shown.info.size.is_none() {
         for (prefix, title) in GROUPS {

@@ -38,9 +38,8 @@ pub fn at(picture: &RgbImage, x: f32, y: f32) -> [u8; 3] {
 /// The mean difference of each channel, in stored values, over the pixels that are not `paper` in both.
 pub fn difference(a: &RgbImage, b: &RgbImage, paper: [u8; 3]) -> f64 {
     assert_eq!(a.dimensions(), b.dimensions());
-    let covered: Vec<_> = a.pixels().zip(b.pixels()).filter(|(a, b)| a.0 != paper || b.0 != paper).collect();
-    let total: f64 =
-        covered.iter().flat_map(|(a, b)| a.0.into_iter().zip(b.0)).map(|(a, b)| f64::from(a.abs_diff(b))).sum();
+    let covered: Vec<_> = covered(a, b, paper).collect();
+    let total: f64 = covered.iter().flat_map(|(a, b)| a.iter().zip(b)).map(|(a, b)| f64::from(a.abs_diff(*b))).sum();
     total / (3 * covered.len()) as f64
 }
 
@@ -60,4 +59,15 @@ pub fn encoded(image: impl Into<image::DynamicImage>, format: ImageFormat) -> Ve
 
 pub fn png(color: [u8; 3]) -> Vec<u8> {
     encoded(patches(&[color], 2), ImageFormat::Png)
+}
+
+/// Of the pixels that are not `paper` in both, the share whose channels are all within 2 levels.
+pub fn agreement(a: &RgbImage, b: &RgbImage, paper: [u8; 3]) -> f64 {
+    let covered: Vec<_> = covered(a, b, paper).collect();
+    let close = covered.iter().filter(|(a, b)| a.iter().zip(b).all(|(a, b)| a.abs_diff(*b) <= 2));
+    close.count() as f64 / covered.len() as f64
+}
+
+fn covered(a: &RgbImage, b: &RgbImage, paper: [u8; 3]) -> impl Iterator<Item = ([u8; 3], [u8; 3])> {
+    a.pixels().zip(b.pixels()).map(|(a, b)| (a.0, b.0)).filter(move |(a, b)| *a != paper || *b != paper)
 }

@@ -63,11 +63,10 @@ pub fn steps(config: &RenderConfig, spread: fn(u32) -> Vec<Taps>) -> Result<Vec<
     // A seed lies up to half a pixel from its pixel's centre, and the ink fades over half a pixel more.
     let all_taps = spread(((reach + 0.9) as u32).max(1));
     for (at, &taps) in all_taps.iter().enumerate() {
-        let mut inputs = vec![Input::texels(SEED_INPUT, seeds(at))];
+        let inputs = [Input::depth_and_surfaces(config), vec![Input::texels(SEED_INPUT, seeds(at))]].concat();
         let (color, procedural) = if at + 1 < all_taps.len() {
             (Attachment::overwritten(seeds(at + 1)), draw("seeds_spread.frag", taps, Blend::Replace)?)
         } else {
-            inputs.extend(Input::depth_and_surfaces(config));
             let blend = if config.common().show == Show::Overdraw { Blend::Add } else { Blend::Over };
             (Attachment::color(config), draw("seeds_ink.frag", taps, blend)?)
         };
