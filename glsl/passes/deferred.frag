@@ -23,44 +23,41 @@ PASS_INSTANCES readonly buffer PassInstances { PassInstance pass_instances[]; };
 uvec2 pass_shaded;
 int pass_first;
 
-vec4 pass_color_at(ivec2 pixel, int index) {
-    vec4 root = texelFetch(pass_colors, pixel, index);
-    return root * root;
-}
-
 // For styles: the base colour `offset` pixels away, if that is on the same object.
 vec3 color_near(Surface surface, vec2 offset) {
     vec2 place = gl_FragCoord.xy - 0.5 + offset * SCALE;
     ivec4 taps = ivec4(pass_in_picture(ivec2(floor(place))), pass_in_picture(ivec2(floor(place)) + 1));
     bool is_same = texelFetch(pass_surfaces, taps.xy, 0).y == pass_shaded.y && texelFetch(pass_surfaces, taps.zw, 0).y == pass_shaded.y;
-    mat2x4 low = mat2x4(pass_color_at(taps.xy, 0), pass_color_at(taps.zy, 0));
-    mat2x4 high = mat2x4(pass_color_at(taps.xw, 0), pass_color_at(taps.zw, 0));
+    mat2x4 low = mat2x4(texelFetch(pass_colors, taps.xy, 0), texelFetch(pass_colors, taps.zy, 0));
+    mat2x4 high = mat2x4(texelFetch(pass_colors, taps.xw, 0), texelFetch(pass_colors, taps.zw, 0));
     return is_same ? bilinear(low, high, fract(place)).rgb : surface.color;
 }
 
 // Takes the first of the `wanted` samples as the surface to shade, and returns those of them that lie on it.
-int pass_choose(uvec2 surfaces[PASS_SAMPLES], int wanted) {
+int pass_choose(uvec2 surfaces[PASS_SAMPLES], vec3 colors[PASS_SAMPLES], int wanted) {
+    vec3 color = vec3(0.0);
     pass_shaded = uvec2(0);
     pass_first = max(findLSB(wanted), 0);
     for (int index = 0; index < PASS_SAMPLES; index++) {
         pass_shaded = index == findLSB(wanted) ? surfaces[index] : pass_shaded;
+        color = index == findLSB(wanted) ? colors[index] : color;
     }
     int alike = 0;
     for (int index = 0; index < PASS_SAMPLES; index++) {
         // Normals that are close in the packing are close on the sphere, and this needs no unpacking.
         ivec2 turn = abs(ivec2(surfaces[index].xx >> uvec2(0, 12) & 0xFFFu) - ivec2(pass_shaded.xx >> uvec2(0, 12) & 0xFFFu));
-        alike |= int(surfaces[index].y == pass_shaded.y && turn.x + turn.y < 256) << index;
+        alike |= int(surfaces[index].y == pass_shaded.y && turn.x + turn.y < 96 && distance(colors[index], color) < 0.03) << index;
     }
     return alike & wanted;
 }
 
 // The mean of these samples. For a whole pixel that is its centre, where forward shading runs.
-PassPoint pass_point(ivec2 pixel, int samples) {
+PassPoint pass_point(ivec2 pixel, vec3 colors[PASS_SAMPLES], int samples) {
     vec3 place = vec3(0.0), color = vec3(0.0);
     for (int index = 0; index < PASS_SAMPLES; index++) {
         float weight = float(samples >> index & 1) / float(max(bitCount(samples), 1));
         place += weight * vec3(pass_sample_place(index), texelFetch(pass_depths, pixel, index).r);
-        color += weight * pass_color_at(pixel, index).rgb;
+        color += weight * colors[index];
     }
     PassPoint point;
     point.color = point.painted = color;
@@ -74,28 +71,29 @@ PassPoint pass_point(ivec2 pixel, int samples) {
 }
 
 bool pass_is_smooth(PassPoint point, float object_change, vec3 turn, vec3 stride) {
-    return object_change == 0.0 && dot(turn, turn) < 0.25
-        && abs(dot(stride, point.normal)) < 2.0 * pass_pixel_size_at(point.position) + 0.25 * length(stride);
+    return object_change == 0.0 && dot(turn, turn) < 0.5 && length(stride) < 16.0 * pass_pixel_size_at(point.position);
 }
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     uvec2 surfaces[PASS_SAMPLES];
+    vec3 colors[PASS_SAMPLES];
     int own = 0;
     for (int index = 0; index < PASS_SAMPLES; index++) {
         surfaces[index] = texelFetch(pass_surfaces, pass_in_picture(pixel), index).xy;
+        colors[index] = texelFetch(pass_colors, pass_in_picture(pixel), index).rgb;
         own |= int(surfaces[index].y != 0u && pass_slot_in(surfaces[index]) == uint(PASS_STYLE_SLOT)) << index;
     }
-    int samples = pass_choose(surfaces, own), written = samples;
+    int samples = pass_choose(surfaces, colors, own), written = samples;
     if (PASS_PART == 1) {
         written = own & ~samples;
-        samples = pass_choose(surfaces, written);
+        samples = pass_choose(surfaces, colors, written);
     }
     if (written == 0) {
         demote;
     }
 
-    PassPoint point = pass_point(pass_in_picture(pixel), samples);
+    PassPoint point = pass_point(pass_in_picture(pixel), colors, samples);
     float object = float(pass_shaded.y & 0x3FFFFFu);
     pass_continues = bvec2(
         pass_is_smooth(point, dFdxFine(object), dFdxFine(point.normal), dFdxFine(point.position)),

@@ -12,8 +12,7 @@ layout(location = 2) out vec2 uv_target;
 void main() {
     vec4 texel = pass_base_texel(v_uv);
     PassPoint point = pass_point(texel);
-    // Square roots spend the target's ten bits evenly to the eye.
-    color_target = vec4(sqrt(point.color), 1.0);
+    color_target = vec4(point.color, 1.0);
     surface_target = pass_pack_surface(point, v_object);
 #ifdef PASS_UVS
     uv_target = point.uv;

@@ -12,6 +12,11 @@ struct PassPoint {
     vec2 object_pixel;
 };
 
+// A pixel's size in the world, at a position relative to the eye.
+float pass_pixel_size_at(vec3 position) {
+    return frame.forward.w * mix(abs(dot(position, frame.forward.xyz)), 1.0, frame.eye.w == 0.0);
+}
+
 // The surface target. x: an octahedral normal in 12 + 12 bits, and glow in 8. With fewer, the rims of dots move.
 // y: the object plus one in 22 bits, so that 0 is the background; its style's slot in 8; and its role in 2.
 uvec2 pass_pack_surface(PassPoint point, uint object) {

@@ -28,11 +28,6 @@ vec3 pass_position_at(vec2 pixel, float depth) {
     return position.xyz / position.w;
 }
 
-// A pixel's size in the world there.
-float pass_pixel_size_at(vec3 position) {
-    return frame.forward.w * mix(abs(dot(position, frame.forward.xyz)), 1.0, frame.eye.w == 0.0);
-}
-
 ivec2 pass_in_picture(ivec2 pixel) {
     return clamp(pixel, ivec2(0), ivec2(frame.viewport.xy) - 1);
 }

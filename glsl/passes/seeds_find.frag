@@ -66,7 +66,11 @@ void main() {
     Sample front = is_crossed && near.depth > far.depth ? near : neighbour;
     uint slot;
     if (!is_silhouette(front, far, slot)) {
-        return;
+        // A face that is thinner than a pixel shows in some pixels only, and must not break the line.
+        front = neighbour;
+        if (!is_silhouette(front, far, slot)) {
+            return;
+        }
     }
     float between = mix(far.depth, front.depth, 0.5);
     vec4 covered;

@@ -34,7 +34,7 @@ Surface pass_lit_surface(PassPoint point, vec3 shadow) {
     surface.view = -ray_to(point.position);
     surface.light = frame.light.xyz;
     surface.normal = point.normal;
-    surface.sunlit = pass_sunlight(shadow, point.unbent_normal);
+    surface.sunlit = pass_sunlight(shadow, point.unbent_normal, pass_pixel_size_at(point.position));
     surface.facing = dot(surface.normal, surface.light);
     surface.needs_light = 1.0;
     if (HAS_EMISSION) {

@@ -27,7 +27,7 @@ float pass_sunlight_in(vec4 cascade, int index, vec3 place, vec3 normal, vec3 ac
 }
 
 // `place` is a point's UV and depth in the coarsest cascade.
-float pass_sunlight(vec3 place, vec3 normal) {
+float pass_sunlight(vec3 place, vec3 normal, float pixel_size) {
     if (SHADOW_TAPS == 0) {
         return 1.0;
     }
@@ -45,7 +45,8 @@ float pass_sunlight(vec3 place, vec3 normal) {
         float inside = 10.0 * (0.98 - max(from_centre.x, from_centre.y));
         if (inside > 0.0) {
             coarse = fine;
-            fine = cascade;
+            // A texel may now be finer than the taps' spread, which at a crease reaches under the next face.
+            fine = vec4(cascade.xyz, max(cascade.w, pixel_size));
             share = inside;
             index = next;
         }

@@ -5,9 +5,13 @@ use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, ExecutionMode, Op, StorageClass, Word};
 use std::collections::{BTreeSet, HashSet};
 
+const HEADER_WORDS: usize = 5;
 const INVALID: &str = "it is not valid SPIR-V";
 
 pub fn parse(words: &[u32]) -> Result<Module> {
+    // rspirv panics on an instruction that runs past the end. Each gives its length in its top half.
+    let starts = std::iter::successors(Some(HEADER_WORDS), |&at| Some(at + (words.get(at)? >> 16).max(1) as usize));
+    ensure!(starts.last() == Some(words.len()), "{INVALID}: it is cut short");
     let module = rspirv::dr::load_words(words).map_err(|error| anyhow::anyhow!("{error}")).context(INVALID)?;
     // A type that holds itself would never let a walk through it end.
     let mut known = HashSet::new();

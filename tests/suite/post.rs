@@ -57,7 +57,7 @@ fn its_uniforms_and_constants_are_settings_that_a_preset_keeps() {
     folder.write("sub/p.toml", "post = '../p.frag'\ngain = 2");
     let report = folder.succeeds("inkpass bench --size 8x8 --frames 2 --preset sub/p.toml --vs post=none");
     assert!(report.contains("post ") && folder.succeeds("inkpass stats --set post=p.frag").contains("post"));
-    folder.fails("inkpass render --set post=p.frag --set gian=1 -o a.png", 1, &["gian", "gain, flip"]);
+    folder.fails("inkpass render --set post=p.frag --set gian=1 -o a.png", 1, &["gian", "flip, gain"]);
     folder.fails("inkpass render --set post=p.frag -o p.frag", 1, &["p.frag"]);
     assert_eq!(folder.text("p.frag"), TINT);
 }

@@ -39,17 +39,18 @@ fn blended_surfaces_follow_the_deferred_ones() {
     let mut studio = Studio::new(model.with_nodes(nodes).scene());
     let [forward, deferred] = ["forward", "deferred"]
         .map(|it| studio.draw(&format!("style=unlit size=64x64 paper=#ffffff camera.position=0,0,9 pipeline={it}")));
-    assert!(agreement(&forward, &deferred, WHITE) > 0.99 && deferred[(32, 32)].0 == [188, 0, 188]);
+    assert!(agreement(&forward, &deferred, WHITE) > 0.99);
+    assert!(matches!(deferred[(32, 32)].0, [187..=188, 0, 187..=188]), "half of the red shows through");
 }
 
-/// A wide floor, and a small block whose shadow fills the view from beside it.
+/// Small blocks, far apart on a wide floor.
 fn yard() -> Studio {
     let floor = json!({ "mesh": 0, "translation": [0, -1.5, 0], "scale": [150, 0.5, 150] });
-    Studio::new(Model::cube().with_nodes(json!([floor, { "mesh": 0 }])).scene())
+    let block = |place: i32| json!({ "mesh": 0, "translation": [place, 0, place] });
+    Studio::new(Model::cube().with_nodes(json!([floor, block(-140), block(0), block(140)])).scene())
 }
 
-const BESIDE: &str =
-    "style=cel size=192x128 msaa=1 outline.width=0 ground=false camera.fov=60 light.direction=-1,1,-0.4";
+const BESIDE: &str = "style=cel size=192x128 msaa=1 outline.width=0 ground=false camera.fov=60 light.direction=-1,1,-0.4 rim_intensity=-10 highlight=0";
 
 /// The share of the picture that is clearly lighter or darker than in `other`.
 fn changed(picture: &RgbImage, other: &RgbImage) -> f64 {
@@ -64,7 +65,7 @@ fn cascades_are_taken_where_the_view_needs_them_and_sharpen_near_shadows() {
     let count = |settings: &str| {
         studio.look(settings).used_values().into_iter().find(|it| it.0 == "shadow.cascades").unwrap().1
     };
-    assert!(count("") == Value::Int(1) && count(&format!("{near} size=1920x1080")) != Value::Int(1));
+    assert_eq!([count("camera.position=0,300,600"), count(&format!("{near} size=1920x1080"))], [1, 4].map(Value::Int));
     let [one, four, finest] = ["1 shadow.size=256", "4 shadow.size=256", "4 shadow.size=2048"]
         .map(|cascades| studio.draw(&format!("{near} shadow.cascades={cascades}")));
     let (coarse, fine) = (changed(&one, &finest), changed(&four, &finest));

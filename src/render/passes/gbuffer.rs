@@ -1,4 +1,4 @@
-//! For deferred shading: each sample's depth, colour and surface in 16 bytes, and its UV where a style needs that.
+//! For deferred shading: each sample's depth, colour and surface in 20 bytes, and its UV where a style needs that.
 
 use super::description::{Attachment, CostUnit, Input, Pass, PassWork, Step};
 use super::surfaces::mesh_state;
@@ -13,8 +13,9 @@ use ash::vk::Format;
 pub static PASS: Pass =
     Pass { name: "gbuffer", color: [70, 100, 225], work: PassWork::Render { unit: CostUnit::Pixel, steps } };
 
+/// Ten bits a channel would move the rims of dots.
 fn base_colors(config: &RenderConfig) -> Target {
-    Target { name: "base_colors", format: Format::A2B10G10R10_UNORM_PACK32, ..config.color() }
+    Target { name: "base_colors", format: Format::R16G16B16A16_SFLOAT, ..config.color() }
 }
 
 /// A built-in style reads UVs only in `uv` space. A user's may, if it so much as mentions them.
