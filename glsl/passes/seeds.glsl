@@ -48,10 +48,14 @@ uvec2 nearest_seed(out vec2 nearest_way) {
         for (int x = -TAPS_X; x <= TAPS_X; x++) {
             ivec2 tap = pass_in_picture(ivec2(gl_FragCoord.xy) + STRIDE * ivec2(x, y));
             uvec2 seed = texelFetch(seeds, tap, 0).xy;
+            // Most of a picture has no seed near, and pays only for the fetch.
+            if (seed.y == 0u) {
+                continue;
+            }
             vec2 way = way_from(seed) + gl_FragCoord.xy - (vec2(tap) + 0.5);
             float cost = dot(way, way);
             cost += depth_of(seed) < depth && cost > 2.0 ? 1e6 : 0.0;
-            if (seed.y != 0u && cost < least && all(lessThan(abs(way), vec2(511.0))) && dot(way, outward_of(seed)) > -1.1) {
+            if (cost < least && all(lessThan(abs(way), vec2(511.0))) && dot(way, outward_of(seed)) > -1.1) {
                 least = cost;
                 nearest = seed;
                 nearest_way = way;
