@@ -7,9 +7,10 @@ mod header;
 mod post;
 pub(crate) mod reflect;
 mod style;
+mod user_files;
 
 pub use header::Header;
 pub(crate) use header::MAX_TEXTURES;
 pub(crate) use post::{PostResource, PostShader};
 pub use style::Style;
-pub(crate) use style::find_include;
+pub(crate) use user_files::find_include;

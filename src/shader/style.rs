@@ -3,8 +3,8 @@
 use super::compile::{Mode, Source, compile_style};
 use super::embedded::{self, Variants, entry};
 use super::header::Header;
-use super::post::spirv_in;
 use super::reflect;
+use super::user_files::{find_include, spirv_in};
 use crate::error::Error;
 use crate::files::{nearest, path_beside, read_text};
 use crate::param::{Kind, Param, Value};
@@ -172,15 +172,4 @@ fn without_continued_headers(text: &str) -> String {
 
 fn is_embedded(source: &Source) -> bool {
     source.name.strip_prefix("glsl/").and_then(embedded::source).as_ref() == Some(source)
-}
-
-/// A user's file finds its neighbours first. The embedded files see only each other.
-pub fn find_include(name: &str, asker: &str) -> Option<Source> {
-    let name = name.replace('\\', "/");
-    let beside = || {
-        let path = Path::new(asker).parent()?.join(&name);
-        Some(Source { text: read_text(&path).ok()?, name: path.to_string_lossy().into() })
-    };
-    let asker_is_embedded = asker.strip_prefix("glsl/").and_then(embedded::source).is_some();
-    if asker_is_embedded { None } else { beside() }.or_else(|| embedded::include(&name))
 }

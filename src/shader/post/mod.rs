@@ -6,19 +6,18 @@ mod uniforms;
 pub use resources::PostResource;
 
 use super::compile::{Mode, Source, compile};
-use super::{find_include, reflect};
+use super::reflect;
+use super::user_files::{find_include, spirv_in};
 use crate::error::Error;
-use crate::files::{read_limited, read_text};
+use crate::files::read_text;
 use crate::param::{Param, Value};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rspirv::binary::Assemble;
 use rspirv::dr::{Instruction, Module, Operand};
-use rspirv::spirv::{Decoration, MAGIC_NUMBER, Op, Word};
+use rspirv::spirv::{Decoration, Op, Word};
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use uniforms::{PostValues, Uniforms};
-
-const MAX_BYTES: u64 = 64 << 20;
 
 /// A fragment shader with its own `main` and bindings, from GLSL or SPIR-V.
 #[derive(Debug)]
@@ -86,10 +85,4 @@ impl PostShader {
         }
         module.assemble()
     }
-}
-
-/// The words of a file, if it is SPIR-V.
-pub(super) fn spirv_in(path: &str) -> Result<Option<Vec<u32>>> {
-    let bytes = read_limited(Path::new(path), MAX_BYTES).with_context(|| format!("cannot read {path}"))?;
-    Ok(bytes.starts_with(&MAGIC_NUMBER.to_ne_bytes()).then(|| bytemuck::pod_collect_to_vec(&bytes)))
 }
