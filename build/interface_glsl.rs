@@ -1,8 +1,8 @@
 //! Writes the shaders' side of `src/render/interface.rs`.
 
 use crate::interface::{
-    ATTRIBUTES, AlphaMode, DebugView, FRAME, Features, Field, FrameUniforms, INSTANCES, InstanceData,
-    MaterialConstants, Role, UvMap, bindings,
+    ATTRIBUTES, AlphaMode, DebugView, EdgeData, FRAME, Features, Field, FrameUniforms, INSTANCES, InstanceData,
+    MaterialConstants, OcclusionIn, Role, UvMap, bindings,
 };
 
 /// Each file's name and text.
@@ -21,10 +21,14 @@ fn interface() -> String {
     for (id, (name, value)) in constants.iter().enumerate() {
         text += &format!("layout(constant_id = {id}) const {} {name} = {};\n", value.glsl_type(), value.literal());
     }
-    for (value, name) in [AlphaMode::NAMES, Role::NAMES, DebugView::NAMES].iter().flat_map(|it| it.iter().enumerate()) {
+    for (value, name) in [AlphaMode::NAMES, Role::NAMES, DebugView::NAMES, OcclusionIn::NAMES]
+        .iter()
+        .flat_map(|it| it.iter().enumerate())
+    {
         text += &format!("const int {name} = {value};\n");
     }
     text += &format!("struct PassInstance {{\n{}}};\n", members(InstanceData::FIELDS));
+    text += &format!("struct PassEdge {{\n{}}};\n", members(EdgeData::FIELDS));
     text += &format!("struct UvMap {{\n{}}};\n", members(UvMap::FIELDS));
     text += &format!("layout(push_constant) uniform Material {{\n{}}} material;\n", members(MaterialConstants::FIELDS));
     for it in bindings() {

@@ -12,13 +12,18 @@ float fibre_size(float cell) {
 // Paper fibre for a screen of pitch `cell`: two channels within half of `amount` of 0.
 // It is finer than the dots, so it fades out before they do.
 vec2 paper_fibre(Pattern pattern, float cell, float amount) {
-    float strength = amount * (1.0 - smoothstep(0.12, 0.4, pattern.footprint / cell));
-    return amount > 0.0 ? strength * value_noise(pattern.position / fibre_size(cell)) : vec2(0.0);
+    float strength = amount * (1.0 - smoothstep(0.12, 0.4, pattern.footprint * (1.0 + pattern.growth) / cell));
+    vec2 position = pattern.position / fibre_size(cell), noise = value_noise(position);
+    if (pattern.growth > 0.0) {
+        noise = mix(noise, value_noise(2.0 * position), pattern.growth);
+    }
+    return amount > 0.0 ? strength * noise : vec2(0.0);
 }
 
 // Frays dot edges by nudging the plane. That moves ink about and adds none, so tone is kept.
 Pattern ragged(Pattern pattern, vec2 fibre, float cell) {
-    return Pattern(pattern.position + 1.6 * fibre_size(cell) * fibre, pattern.footprint);
+    pattern.position += 1.6 * fibre_size(cell) * fibre / (1.0 + pattern.growth);
+    return pattern;
 }
 
 // Texture in ink and paper. Each channel swings only within the room it has, so its mean is kept.
@@ -26,8 +31,8 @@ vec3 mottled(vec3 color, vec2 fibre) {
     return color + (0.9 * (fibre.x - fibre.y)) * color * (1.0 - color);
 }
 
-// Coverage of irregular specks about `size` pixels across, on about `amount` of the area. Each `seed` gives other specks.
-float speckle(Pattern pattern, float size, float amount, float seed) {
+// `speckle` at one scale.
+float specks_on(Pattern pattern, float size, float amount, float seed) {
     // Turned, so that the noise's lattice does not line up with the pixels.
     vec2 position = mat2(0.8, 0.6, -0.6, 0.8) * pattern.position / size;
     // Interpolated noise crowds around its mean; the curve spreads it nearly evenly over 0 to 1.
@@ -36,6 +41,15 @@ float speckle(Pattern pattern, float size, float amount, float seed) {
     float ramp = max(min(0.7 * footprint, 2.0 * min(amount, 1.0 - amount)), 1e-5);
     float specks = clamp(0.5 + (amount - mix(1e-4, 1.0 - 1e-4, threshold)) / ramp, 0.0, 1.0);
     return mix(specks, amount, smoothstep(0.9, 1.8, footprint));
+}
+
+// Coverage of irregular specks about `size` pixels across, on about `amount` of the area. Each `seed` gives other specks.
+float speckle(Pattern pattern, float size, float amount, float seed) {
+    float specks = specks_on(pattern, size, amount, seed);
+    if (pattern.growth > 0.0) {
+        specks = mix(specks, specks_on(finer(pattern), size, amount, seed), pattern.growth);
+    }
+    return specks;
 }
 
 #endif

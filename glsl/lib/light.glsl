@@ -8,7 +8,7 @@
 vec3 diffuse_color(Surface surface, float ambient) {
     float direct = clamp(surface.facing, 0.0, 1.0) * surface.sunlit;
     // Bowing Lambert's cosine keeps the lit side open, where a screen would fill it with dots.
-    float level = mix(ambient, 1.0, min(1.12 * direct * (2.0 - direct), 1.0));
+    float level = mix(min(ambient * surface.ambient, 1.0), 1.0, min(1.12 * direct * (2.0 - direct), 1.0));
     return surface.color * mix(1.0, level, surface.needs_light);
 }
 
@@ -30,7 +30,10 @@ vec3 flat_color(Surface surface) {
 float shadowed_facing(Surface surface, float ceiling) {
     // Where light grazes a mesh, its own shadow follows the facets. Easing into the shade first hides that.
     float reached = surface.sunlit * mix(1.0, smoothstep(0.0, 0.3, surface.facing), surface.needs_light);
-    return mix(min(surface.facing, ceiling), surface.facing, reached);
+    // The shade has a form of its own, from the ambient light.
+    float own = min(surface.facing, ceiling), form = 0.55 * surface.ambient - 0.45;
+    float shade = mix(own, mix(own, ceiling, 0.8) + form, surface.needs_light);
+    return mix(shade, surface.facing, reached);
 }
 
 // Light in `bands` flat levels from 0 to 1. The first edge spans `cutoff` in N.L; the rest share what lies above it.

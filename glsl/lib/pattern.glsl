@@ -7,20 +7,44 @@
 const int SPACE_SCREEN = 0;
 const int SPACE_OBJECT = 1;
 const int SPACE_UV = 2;
+const int SPACE_SURFACE = 3;
 
 // The plane that dots, lines and grain are laid out on. Lengths are in the pixels that settings use, y down.
 struct Pattern {
     vec2 position;
     float footprint; // how far `position` moves across one real pixel
+    float growth;    // in surface space, from 0 to 1 as it gives way to the plane of twice the scale; otherwise 0
 };
+
+// The same plane at twice the scale.
+Pattern finer(Pattern pattern) {
+    return Pattern(2.0 * pattern.position, 2.0 * pattern.footprint, 0.0);
+}
+
+// The axis plane that the surface is nearest to, scaled by the power of two that brings its units nearest to pixels.
+Pattern surface_pattern(Surface surface) {
+    vec3 point = surface.rest_position, across = dFdx(point), down = dFdy(point);
+    // The weights keep a face at just 45 degrees from wavering between two planes.
+    float longest = sqrt(max(max(dot(across, across), dot(down, down)), 1e-30));
+    vec3 areas = abs(cross(across / longest, down / longest)), weighed = areas * vec3(1.0, 1.06, 1.03);
+    bool is_x = weighed.x > max(weighed.y, weighed.z), is_y = weighed.y > weighed.z;
+    vec2 position = is_x ? vec2(point.z, -point.y) : is_y ? point.xz : vec2(point.x, -point.y);
+    // A slanted pixel is long and thin. Its mean size keeps the count of dots, until they would be too fine one way.
+    float mean = longest * sqrt(max(max_channel(areas), 0.3));
+    float octave = log2(1.1 * surface.pixel_size / mean), scale = exp2(floor(octave));
+    return Pattern(scale * position, scale * longest, max(fract(octave), 1e-6));
+}
 
 // The pattern's plane in the given space. In UV space, one unit of UV spans `uv_size` pixels.
 Pattern pattern_in(Surface surface, int space, float uv_size) {
     float uv_footprint = footprint_of(surface.uv);
-    if (space == SPACE_UV) {
-        return Pattern(surface.uv * uv_size, uv_footprint * uv_size);
+    Pattern on_surface = surface_pattern(surface);
+    if (space == SPACE_SURFACE) {
+        return on_surface;
+    } else if (space == SPACE_UV) {
+        return Pattern(surface.uv * uv_size, uv_footprint * uv_size, 0.0);
     }
-    return Pattern(space == SPACE_OBJECT ? surface.object_pixel : surface.pixel, surface.pixel_size);
+    return Pattern(space == SPACE_OBJECT ? surface.object_pixel : surface.pixel, surface.pixel_size, 0.0);
 }
 
 #endif

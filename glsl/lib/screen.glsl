@@ -52,10 +52,8 @@ float dot_perimeter(float tone, int shape) {
     return 3.8 * sqrt(shape == SHAPE_SQUARE ? tone : min(tone, 1.5 - 1.5 * tone));
 }
 
-// Ink coverage, 0 to 1, whose mean is `tone`. `cells` is the position and `footprint` a pixel's width, both in cells.
-// `softness`, also in cells, blurs the rim further.
-float screen_cells(vec2 cells, float footprint, float tone, int shape, float softness) {
-    float threshold = dot_threshold(fract(cells) - 0.5, shape);
+// Ink coverage, 0 to 1, where the threshold is as given. `footprint` is a pixel's width in cells.
+float ink_at(float threshold, float footprint, float tone, int shape, float softness) {
     // A ramp centred on the tone keeps the mean as long as it stays within 0 to 1.
     float ramp = min(dot_perimeter(tone, shape) * (1.6 * footprint + softness), 2.0 * min(tone, 1.0 - tone));
     // The slight stretch of the tone keeps 0 and 1 clean where a threshold rounds to an end of its range.
@@ -64,6 +62,44 @@ float screen_cells(vec2 cells, float footprint, float tone, int shape, float sof
     // Dots that near the size of a pixel would only beat against the pixel grid.
     float fade = smoothstep(0.24, 0.6, footprint);
     return fade > 0.0 ? mix(dots, tone, fade) : dots;
+}
+
+// Ink coverage, 0 to 1, whose mean is `tone`. `cells` is the position and `footprint` a pixel's width, both in cells.
+// `softness`, also in cells, blurs the rim further.
+float screen_cells(vec2 cells, float footprint, float tone, int shape, float softness) {
+    return ink_at(dot_threshold(fract(cells) - 0.5, shape), footprint, tone, shape, softness);
+}
+
+// The threshold, and the cell's size, as a grid of round dots doubles twice. Each time, a diamond grows at every corner
+// until it is as large as what is left of the cell. Both kinds of cell are exact, so the whole is at every moment.
+vec2 growing_round_cell(vec2 cells, float growth) {
+    bool is_late = growth > 0.5;
+    vec2 grid = is_late ? vec2(cells.x + cells.y, cells.x - cells.y) : cells, away = abs(grid - round(grid));
+    float cut = max(0.5 * sqrt(smoothstep(0.1, 0.9, 2.0 * growth - float(is_late))), 1e-4), diamond = 2.0 * cut * cut;
+    float size = is_late ? 0.70710678 : 1.0, squared = dot(away, away);
+    if (away.x + away.y > 1.0 - cut) {
+        return vec2(round_dot_area(dot(0.5 - away, 0.5 - away) / diamond), size * sqrt(diamond));
+    }
+    float outside = 2.0 * (area_outside_band(squared, 0.5) + area_outside_band(squared, 0.70710678 * (1.0 - cut)));
+    return vec2((3.14159265 * squared - outside) / (1.0 - diamond), size * sqrt(1.0 - diamond));
+}
+
+// The same for other shapes, which must keep their angle: a row and a column open between the dots, each a squeezed cell.
+vec2 growing_cell(vec2 cells, float growth, int shape) {
+    float opened = max(0.5 * smoothstep(0.25, 0.75, growth), 1e-4);
+    vec2 away = abs(cells - round(cells)), is_new = step(0.5 - 0.5 * opened, away);
+    vec2 size = mix(vec2(1.0 - opened), vec2(opened), is_new);
+    return vec2(dot_threshold((away - 0.5 * is_new) / size, shape), shape == SHAPE_LINE ? size.y : min(size.x, size.y));
+}
+
+// `screen_cells` on a pattern of pitch `cell`, which in surface space gains dots as it grows.
+float screen_on(Pattern pattern, vec2 cells, float cell, float tone, int shape, float softness) {
+    vec2 own = vec2(dot_threshold(fract(cells) - 0.5, shape), 1.0);
+    if (pattern.growth > 0.0) {
+        // Only a grid with a dot at its origin holds the dots of the coarser one.
+        own = shape == SHAPE_ROUND ? growing_round_cell(cells, pattern.growth) : growing_cell(cells, pattern.growth, shape);
+    }
+    return ink_at(own.x, pattern.footprint / (cell * own.y), tone, shape, softness);
 }
 
 // A position in cells, on a grid of pitch `cell` that is turned `angle` degrees anticlockwise as seen.
@@ -75,7 +111,7 @@ vec2 grid_position(vec2 position, float cell, float angle) {
 // Ink coverage, 0 to 1, of a halftone screen whose mean is `tone`. `cell` is in pixels, `angle` in degrees.
 float screen(Pattern pattern, float cell, float angle, float tone, int shape, float softness) {
     vec2 cells = grid_position(pattern.position, cell, angle);
-    return screen_cells(cells, pattern.footprint / cell, clamp(tone, 0.0, 1.0), shape, softness);
+    return screen_on(pattern, cells, cell, clamp(tone, 0.0, 1.0), shape, softness);
 }
 
 #endif

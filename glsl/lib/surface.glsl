@@ -19,6 +19,8 @@ struct Surface {
     vec2 uv;
     float pixel_size;  // one real pixel in the units of `pixel`: 1 / scale
     vec3 position;     // in the world, with Y up; on a picture, its pixel and 0
+    float ambient;     // what multiplies the light in the shade: about 1, by the way it faces and its occlusion
+    vec3 rest_position; // with `space=surface`, in its object's own unposed space; otherwise `position`
 };
 
 // The surface for one point of a flat picture. `pixel` is in real pixels from the top left corner.
@@ -26,7 +28,7 @@ Surface picture_surface(vec3 color, vec3 paper, vec2 pixel, vec2 uv, float scale
     vec3 forward = vec3(0.0, 0.0, 1.0);
     float facing = 2.0 * sqrt(luminance(color)) - 1.0;
     return Surface(color, color, paper, forward, forward, forward, facing, 1.0, 0.0, pixel / scale, pixel / scale, uv, 1.0 / scale,
-                   vec3(pixel, 0.0));
+                   vec3(pixel, 0.0), 1.0, vec3(pixel, 0.0));
 }
 
 #endif

@@ -63,7 +63,10 @@ PassPoint pass_point(ivec2 pixel, vec3 colors[PASS_SAMPLES], int samples) {
     point.color = point.painted = color;
     point.position = pass_position_at(vec2(pixel) + place.xy, max(place.z, 1e-12));
     point.normal = point.unbent_normal = pass_normal_in(pass_shaded);
-    point.glow = pass_glow_in(pass_shaded);
+    point.glow = pass_exposure_in(pass_shaded).x;
+    point.openness = pass_exposure_in(pass_shaded).y;
+    point.shade = color;
+    point.rest_position = point.position + frame.eye.xyz;
     vec4 anchor = pass_instances[samples == 0 ? 0u : pass_object_in(pass_shaded)].anchor;
     point.object_pixel = (gl_FragCoord.xy - pass_anchor_pixel(anchor)) / SCALE;
     point.uv = HAS_UV ? texelFetch(pass_uvs, pixel, pass_first).xy : vec2(0.0);

@@ -20,6 +20,10 @@ void main() {
         demote;
     }
     pass_target = vec4(mix(pass_color(surface), surface.paper, surface.sunlit), 1.0);
+#ifdef PASS_TRANSPARENT
+    // The least ink that looks the same over white.
+    pass_target += max_channel(-pass_target.rgb);
+#endif
 }
 
 // Last, so that a name that is already taken is reported at the style's own line.

@@ -19,4 +19,9 @@ vec3 ray_to(vec3 position) {
     return mix(normalize(position), frame.forward.xyz, bvec3(frame.eye.w == 0.0));
 }
 
+// A pixel's size in the world, at a position relative to the eye.
+float pass_pixel_size_at(vec3 position) {
+    return frame.forward.w * mix(abs(dot(position, frame.forward.xyz)), 1.0, frame.eye.w == 0.0);
+}
+
 #endif

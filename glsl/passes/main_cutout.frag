@@ -8,6 +8,10 @@ void main() {
     if (pass_is_hole(pass_target.a)) {
         discard;
     }
+#ifdef PASS_TRANSPARENT
+    gl_SampleMask[0] = (1 << int(pass_target.a * frame.viewport.z + 0.5)) - 1;
+    pass_target.a = 1.0;
+#endif
 }
 
 // Last, so that a name that is already taken is reported at the style's own line.

@@ -5,6 +5,7 @@
 #include "footprint.glsl"
 #include "normal_map.glsl"
 #include "point.glsl"
+#include "coverage.glsl"
 #define VARYING in
 #include "varyings.glsl"
 
@@ -47,6 +48,14 @@ PassPoint pass_point(vec4 texel) {
     point.uv = HAS_UV ? v_uv : point.object_pixel / 1024.0;
     point.normal = point.unbent_normal = ROLE == ROLE_STROKE ? -ray_to(v_position) : pass_geometric_normal(-ray_to(v_position));
     point.glow = 0.0;
+    point.shade = material.outline.rgb * texel.rgb;
+    point.openness = PASS_OCCLUSION == PASS_IN_NORMAL_MAP ? texture(normal_texture, v_detail_uv.xy).a
+                   : PASS_OCCLUSION == PASS_IN_EMISSION_MAP ? texture(emission_texture, v_detail_uv.zw).a : 1.0;
+#ifdef PASS_REST
+    point.rest_position = v_rest_position;
+#else
+    point.rest_position = v_position + frame.eye.xyz;
+#endif
     if (ROLE == ROLE_LIT && HAS_NORMAL_MAP) {
         vec2 uv = v_detail_uv.xy;
         vec3 bend = (2.0 * texture(normal_texture, uv).xyz - 1.0) * vec3(material.normal_map.shift.ww, 1.0);
@@ -62,9 +71,9 @@ PassPoint pass_point(vec4 texel) {
     return point;
 }
 
-// A cut-out's alpha, which with several samples becomes their coverage. The nudge keeps alpha that equals the cutoff.
+// A cut-out's alpha, which with several samples becomes their coverage.
 float pass_coverage(vec4 texel) {
-    return aastep(material.color.a - 1e-4, pass_tint().a * texel.a);
+    return pass_coverage_of(pass_tint().a * texel.a, v_uv, frame.viewport.z);
 }
 
 bool pass_is_hole(float coverage) {

@@ -6,7 +6,7 @@ layout(location = 0) out vec3 cutout;
 
 void main() {
     vec3 position = world_position();
-    float pixel_size = frame.forward.w * mix(abs(dot(position, frame.forward.xyz)), 1.0, frame.eye.w == 0.0);
+    float pixel_size = pass_pixel_size_at(position);
     // Welded normals are stored at half length, since corners lengthen them.
     vec3 welded = 4.0 * packed_normal.xyz - 2.0;
     vec3 outward = world_normal(welded) * length(welded);
@@ -22,6 +22,8 @@ void main() {
         vec4 deeper = frame.view_proj * vec4(behind, 1.0);
         clip.z = deeper.w > 0.0 ? deeper.z * clip.w / deeper.w : clip.z;
     }
+    // A vertex with no normal has no hull, unless an artist made it. So far past the far plane, it takes its faces along.
+    clip.z = PASS_PART == 0 && dot(welded, welded) < 0.01 ? -1e4 * length(clip) : clip.z;
     gl_Position = clip;
     cutout = cutout_inputs();
 }

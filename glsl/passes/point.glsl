@@ -8,22 +8,21 @@ struct PassPoint {
     vec3 normal;
     vec3 unbent_normal;
     float glow;
+    float openness; // 1 less ambient occlusion
+    vec3 shade;     // a toon material's colour in the shade
+    vec3 rest_position;
     vec2 uv;
     vec2 object_pixel;
 };
 
-// A pixel's size in the world, at a position relative to the eye.
-float pass_pixel_size_at(vec3 position) {
-    return frame.forward.w * mix(abs(dot(position, frame.forward.xyz)), 1.0, frame.eye.w == 0.0);
-}
-
-// The surface target. x: an octahedral normal in 12 + 12 bits, and glow in 8. With fewer, the rims of dots move.
+// The surface target. x: an octahedral normal in 12 + 12 bits, with fewer of which the rims of dots move; then
+// glow less occlusion in 8, as the two seldom meet.
 // y: the object plus one in 22 bits, so that 0 is the background; its style's slot in 8; and its role in 2.
 uvec2 pass_pack_surface(PassPoint point, uint object) {
     vec3 on_octahedron = point.normal / dot(abs(point.normal), vec3(1.0));
     vec2 signs = mix(vec2(1.0), vec2(-1.0), lessThan(on_octahedron.xy, vec2(0.0)));
     vec2 unfolded = on_octahedron.z < 0.0 ? (1.0 - abs(on_octahedron.yx)) * signs : on_octahedron.xy;
-    uvec3 steps = uvec3(vec3(2047.0 * unfolded + 2047.0, 255.0 * point.glow) + 0.5);
+    uvec3 steps = uvec3(vec3(2047.0 * unfolded + 2047.0, 127.0 * (point.glow + point.openness)) + 0.5);
     return uvec2(steps.x | steps.y << 12 | steps.z << 24, object + 1u | uint(PASS_STYLE_SLOT) << 22 | uint(min(ROLE, 2)) << 30);
 }
 
@@ -33,8 +32,10 @@ vec3 pass_normal_in(uvec2 surface) {
     return normalize(vec3(unfolded - sign(unfolded) * max(-z, 0.0), z));
 }
 
-float pass_glow_in(uvec2 surface) {
-    return float(surface.x >> 24) / 255.0;
+// Its glow and its openness.
+vec2 pass_exposure_in(uvec2 surface) {
+    float sum = float(surface.x >> 24) / 127.0;
+    return vec2(max(sum - 1.0, 0.0), min(sum, 1.0));
 }
 
 uint pass_object_in(uvec2 surface) {

@@ -6,6 +6,7 @@
 #include "normal_map.glsl"
 #include "sunlight.glsl"
 #include "surface.glsl"
+#include "lights.glsl"
 #include "inkpass:params"
 
 layout(location = 0) out vec4 pass_target;
@@ -23,6 +24,7 @@ Surface pass_unlit_surface(PassPoint point) {
         surface.painted = point.painted;
         surface.object_pixel = point.object_pixel;
         surface.position = point.position + frame.eye.xyz;
+        surface.rest_position = point.rest_position;
         surface.facing = 1.0;
     }
     return surface;
@@ -37,6 +39,29 @@ Surface pass_lit_surface(PassPoint point, vec3 shadow) {
     surface.sunlit = pass_sunlight(shadow, point.unbent_normal, pass_pixel_size_at(point.position));
     surface.facing = dot(surface.normal, surface.light);
     surface.needs_light = 1.0;
+    if (ROLE == ROLE_GROUND) {
+        return surface;
+    }
+    surface.ambient = 0.92 + 0.42 * dot(surface.normal, frame.fill.xyz);
+    if (PASS_INDOORS) {
+        // A room is lit mostly by its own walls, so even what the sun reaches differs by the way that it faces.
+        float level = clamp(0.9 * surface.ambient - 0.14, 0.72, 1.0);
+        surface.color *= level;
+        surface.painted *= level;
+    }
+    if (PASS_LIGHTS > 0) {
+        surface = pass_with_all_lights(surface, point.position);
+    }
+    if (PASS_OCCLUSION != PASS_NOWHERE) {
+        // Print has little tone in the light, so a deep hollow is put in the shade.
+        surface.ambient *= mix(0.5, 1.0, point.openness);
+        surface.facing = min(surface.facing, surface.facing * mix(0.25, 1.0, sqrt(point.openness)));
+    }
+    if (PASS_TOON) {
+        float lit = aastep(0.2, surface.facing) * surface.sunlit;
+        surface.color = surface.painted = mix(point.shade, surface.color, lit);
+        surface.ambient *= material.outline.w;
+    }
     if (HAS_EMISSION) {
         // What glows is out of the shade, in every style.
         surface.facing = mix(surface.facing, 1.0, point.glow);

@@ -10,3 +10,6 @@ layout(location = 7) flat VARYING vec4 v_base_color;
 #ifdef PASS_SURFACES
 layout(location = 8) flat VARYING uint v_object;
 #endif
+#ifdef PASS_REST
+layout(location = 9) VARYING vec3 v_rest_position;
+#endif

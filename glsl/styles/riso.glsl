@@ -19,6 +19,7 @@
 //! param float shadow_speckle = 0.25 [0, 1] -- Amount of dark speckle in the shade
 //! param float light_speckle = 0.02 [0, 1] -- Amount of paper showing through in the light
 //! param float cell = 1.8 [0.5, 64] px -- Size of a speck
+//! param choice plate = all [all, red, yellow, green, cyan, blue, magenta, shadow, black] -- Prints one plate alone
 //! use grain
 //! use space = object
 //! use uv_size
@@ -33,29 +34,43 @@
 #include "palette.glsl"
 
 const int MAPPING_KEYED = 1;
+// The plates, in the order of their words.
+const int ALL = 0, RED = 1, YELLOW = 2, GREEN = 3, CYAN = 4, BLUE = 5, MAGENTA = 6, SHADOW = 7, BLACK = 8;
 
-SpotRecipe consider(SpotRecipe sum, vec3 target, Params params, vec3 key, vec3 ink) {
-    bool is_keyed = params.mapping == MAPPING_KEYED;
-    return add_entry(sum, target, is_keyed ? 0.0 : opponent(params.ink_black).x, is_keyed ? key : ink, ink);
+// An ink and the plate that prints it.
+struct Ink {
+    vec3 color;
+    int plate;
+};
+
+// Adds the entry that `key` selects, which is `first` alone or with `second` over it.
+SpotRecipe consider(SpotRecipe sum, vec3 target, Params params, vec3 paper, vec3 key, Ink first, Ink second, int mode) {
+    bool is_keyed = params.mapping == MAPPING_KEYED, is_pure = first.plate == second.plate;
+    vec3 color = is_pure ? first.color : blend(first.color, second.color, mode);
+    vec3 own = params.plate == first.plate ? first.color : params.plate == second.plate ? second.color : paper;
+    vec3 printed = params.plate == ALL ? color : is_pure || mode != BLEND_AVERAGE ? own : blend(own, paper, mode);
+    return add_entry(sum, target, is_keyed ? 0.0 : opponent(params.ink_black).x, is_keyed ? key : color, printed);
 }
 
 // How to print `color` from the palette. Parameters are constants, so the mixes are made once, when the pipeline is built.
-SpotRecipe recipe_for(vec3 color, Params params) {
+SpotRecipe recipe_for(vec3 color, Params params, vec3 paper) {
     const float mid = 0.216; // #80 in linear light
+    Ink red = Ink(params.ink_red, RED), yellow = Ink(params.ink_yellow, YELLOW), green = Ink(params.ink_green, GREEN);
+    Ink cyan = Ink(params.ink_cyan, CYAN), blue = Ink(params.ink_blue, BLUE), magenta = Ink(params.ink_magenta, MAGENTA);
     vec3 target = opponent(color);
     SpotRecipe sum = SpotRecipe(vec3(0.0), vec2(0.0), 0.0);
-    sum = consider(sum, target, params, vec3(1.0, 0.0, 0.0), params.ink_red);
-    sum = consider(sum, target, params, vec3(1.0, 1.0, 0.0), params.ink_yellow);
-    sum = consider(sum, target, params, vec3(0.0, 1.0, 0.0), params.ink_green);
-    sum = consider(sum, target, params, vec3(0.0, 1.0, 1.0), params.ink_cyan);
-    sum = consider(sum, target, params, vec3(0.0, 0.0, 1.0), params.ink_blue);
-    sum = consider(sum, target, params, vec3(1.0, 0.0, 1.0), params.ink_magenta);
-    sum = consider(sum, target, params, vec3(1.0, mid, 0.0), blend(params.ink_red, params.ink_yellow, params.mix_orange));
-    sum = consider(sum, target, params, vec3(mid, 1.0, 0.0), blend(params.ink_yellow, params.ink_green, params.mix_lime));
-    sum = consider(sum, target, params, vec3(0.0, mid, mid), blend(params.ink_green, params.ink_cyan, params.mix_teal));
-    sum = consider(sum, target, params, vec3(mid, 0.0, 1.0), blend(params.ink_blue, params.ink_magenta, params.mix_violet));
-    sum = consider(sum, target, params, vec3(1.0, mid, mid), blend(params.ink_magenta, params.ink_yellow, params.mix_peach));
-    sum = consider(sum, target, params, vec3(mid, mid, 0.0), blend(params.ink_red, params.ink_green, params.mix_brown));
+    sum = consider(sum, target, params, paper, vec3(1.0, 0.0, 0.0), red, red, 0);
+    sum = consider(sum, target, params, paper, vec3(1.0, 1.0, 0.0), yellow, yellow, 0);
+    sum = consider(sum, target, params, paper, vec3(0.0, 1.0, 0.0), green, green, 0);
+    sum = consider(sum, target, params, paper, vec3(0.0, 1.0, 1.0), cyan, cyan, 0);
+    sum = consider(sum, target, params, paper, vec3(0.0, 0.0, 1.0), blue, blue, 0);
+    sum = consider(sum, target, params, paper, vec3(1.0, 0.0, 1.0), magenta, magenta, 0);
+    sum = consider(sum, target, params, paper, vec3(1.0, mid, 0.0), red, yellow, params.mix_orange);
+    sum = consider(sum, target, params, paper, vec3(mid, 1.0, 0.0), yellow, green, params.mix_lime);
+    sum = consider(sum, target, params, paper, vec3(0.0, mid, mid), green, cyan, params.mix_teal);
+    sum = consider(sum, target, params, paper, vec3(mid, 0.0, 1.0), blue, magenta, params.mix_violet);
+    sum = consider(sum, target, params, paper, vec3(1.0, mid, mid), magenta, yellow, params.mix_peach);
+    sum = consider(sum, target, params, paper, vec3(mid, mid, 0.0), red, green, params.mix_brown);
     // Coverage near either end snaps to it, which keeps paper clean and solids solid.
     return SpotRecipe(sum.ink / sum.weight, smoothstep(vec2(0.08, 0.12), vec2(0.85, 0.98), sum.coverage / sum.weight), 1.0);
 }
@@ -67,17 +82,22 @@ float tint(Pattern pattern, Params params, float coverage, float seed) {
 
 vec3 style(Surface surface, Params params) {
     Pattern pattern = pattern_in(surface, params.space, params.uv_size);
-    SpotRecipe recipe = recipe_for(surface.painted, params);
+    SpotRecipe recipe = recipe_for(surface.painted, params, surface.paper);
+    bool has_black = params.plate == ALL || params.plate == BLACK, has_shadow = params.plate == ALL || params.plate == SHADOW;
     // Mixed as square roots, in which the recipe was worked out.
     vec3 root = mix(sqrt(surface.paper), sqrt(recipe.ink), tint(pattern, params, recipe.coverage.x, 0.0));
-    root = mix(root, sqrt(params.ink_black), tint(pattern, params, recipe.coverage.y, 2.0));
+    root = mix(root, sqrt(params.ink_black), has_black ? tint(pattern, params, recipe.coverage.y, 2.0) : 0.0);
     vec3 ink = root * root;
 
-    float light = aastep(params.cutoff, surface.facing) * surface.sunlit;
-    float specks = speckle(pattern, params.cell, mix(params.shadow_speckle, params.light_speckle, light), 1.0);
-    vec3 shade = blend(ink, params.shadow_ink, params.shadow_blend);
-    vec3 in_shade = mix(shade, blend(shade, params.shadow_ink, params.shadow_blend), specks);
+    float light = aastep(params.cutoff, surface.facing) * surface.sunlit, form = 1.0 - surface.ambient;
+    float amount = mix(clamp(params.shadow_speckle * (1.0 + 3.0 * form), 0.0, 1.0), params.light_speckle, light);
+    float specks = speckle(pattern, params.cell, amount, 1.0);
+    vec3 shade = has_shadow ? blend(ink, params.shadow_ink, params.shadow_blend) : ink;
+    vec3 in_shade = mix(shade, has_shadow ? blend(shade, params.shadow_ink, params.shadow_blend) : ink, specks);
     // A picture's darks are already in its colours, so the shadow ink goes over them thinly.
-    in_shade = mix(ink, in_shade, mix(0.35, 1.0, surface.needs_light));
-    return mix(in_shade, mix(ink, surface.paper, specks), light);
+    in_shade = mix(ink, in_shade, mix(0.35, min(1.0 + 0.8 * form, 1.0), surface.needs_light));
+    // A white model would be bare paper in the light. A thin tint of the shadow ink, deeper as it turns away, shows it.
+    float bareness = max(1.0 - 2.0 * (recipe.coverage.x + recipe.coverage.y), 0.0) * surface.needs_light;
+    vec3 in_light = mix(ink, shade, bareness * (0.74 - 0.5 * surface.facing + 0.4 * form));
+    return mix(in_shade, mix(in_light, surface.paper, specks), light);
 }

@@ -3,7 +3,7 @@
 use super::terminal::{note, notes};
 use crate::settings::KEY;
 use crate::{BuiltIn, Effort, Gpu, GpuOptions, Look, Recipe, Renderer, Scene, Settings};
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use std::path::Path;
 
 /// Reads `KEY=VALUE`.
@@ -97,10 +97,12 @@ pub fn finish(options: &DeviceOptions, renderer: Renderer, look: Look) -> Result
     gpu.close()
 }
 
-/// The input, or the demo scene if there is none.
+/// The input, or a built-in scene if there is none.
 pub fn load(input: Option<&Path>, settings: &Settings) -> Result<Scene> {
-    input.map_or_else(
-        || Ok(Scene::built_in(BuiltIn::Demo)),
-        |path| Scene::load_scene(path, settings.base.common.scene.as_deref()),
-    )
+    Ok(match (input, settings.base.common.scene.as_deref()) {
+        (Some(path), chosen) => Scene::load_scene(path, chosen)?,
+        (None, None | Some("demo")) => Scene::built_in(BuiltIn::Demo),
+        (None, Some("street")) => Scene::built_in(BuiltIn::Street),
+        (None, Some(other)) => bail!("there is no built-in scene '{other}'; they are demo and street"),
+    })
 }

@@ -7,7 +7,7 @@ use crate::files::{encode_png, folder_of};
 use crate::settings::{KEY, Optimize};
 use crate::{Effort, Look, Renderer};
 use anyhow::{Result, ensure};
-use image::RgbImage;
+use image::DynamicImage;
 use std::path::{Path, PathBuf};
 
 /// Draws a model or an image to a PNG, or an animation to numbered PNGs
@@ -98,8 +98,8 @@ impl Args {
     fn write_frames(&self, renderer: &mut Renderer, look: &Look, frames: u32) -> Result<()> {
         let common = &look.settings().base.common;
         let [start, first_angle] = [common.time, common.camera_orbit].map(Option::unwrap_or_default);
-        let write = |drawn: Option<(u32, RgbImage)>| {
-            drawn.map_or(Ok(()), |(index, picture)| outputs::write(&self.path_of(index), &encode_png(&picture)?))
+        let write = |drawn: Option<(u32, DynamicImage)>| {
+            drawn.map_or(Ok(()), |(index, picture)| outputs::write(&self.path_of(index), &encode_png(picture)?))
         };
         let bar = self.is_sequence().then(|| progress(frames.into()));
         let mut unwritten = None;
@@ -112,7 +112,7 @@ impl Args {
                 look = look.at_orbit(first_angle + 360.0 * index as f32 / frames as f32);
             }
             // The last picture is encoded while this one is drawn.
-            let (picture, written) = rayon::join(|| renderer.picture(&look), || write(unwritten.take()));
+            let (picture, written) = rayon::join(|| renderer.image(&look), || write(unwritten.take()));
             written.and(renderer.gpu().check_validation())?;
             unwritten = Some((index, picture?));
             bar.iter().for_each(|bar| bar.inc(1));

@@ -106,10 +106,10 @@ impl Export {
         let files = if target == Target::Spirv { modules::files(&job) } else { functions::files(&job) };
         let mut files = files.with_context(|| format!("cannot export {} as {}", styled.style.name, target.name()))?;
         if has_table {
-            files.insert("table.png".into(), encode_png(&separation_lut(&styled.table_inks()?))?);
+            files.insert("table.png".into(), encode_png(separation_lut(&styled.table_inks()?))?);
         }
         for (name, file) in job.texture_names().iter().zip(&styled.textures) {
-            files.insert(format!("texture_{name}.png"), encode_png(&decode_image(&file.bytes, true)?)?);
+            files.insert(format!("texture_{name}.png"), encode_png(decode_image(&file.bytes, true)?)?);
         }
         files.insert("LICENSE-inkpass".into(), include_bytes!("../../LICENSE-MIT").into());
         let left_out =

@@ -53,7 +53,7 @@ pub fn files(job: &Job<'_>) -> Result<Files> {
     files.insert(format!("{}.h", job.name), header.into());
     files.insert("README.md".into(), job.fill("modules.md", manifest.clone())?.into());
     files.insert("manifest.json".into(), format!("{manifest:#}\n").into());
-    files.insert(WHITE.into(), encode_png(&RgbaImage::from_pixel(1, 1, Rgba([255; 4])))?);
-    files.insert("expected.png".into(), encode_png(&frame.picture)?);
+    files.insert(WHITE.into(), encode_png(RgbaImage::from_pixel(1, 1, Rgba([255; 4])))?);
+    files.insert("expected.png".into(), encode_png(frame.picture)?);
     Ok(files)
 }

@@ -42,6 +42,7 @@ fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
         (KEY.size, size.as_str()),
         (KEY.msaa, "1"),
         (KEY.ground, "false"),
+        (KEY.outline_creases, "0"),
         (KEY.optimize, "off"),
         (KEY.show, "picture"),
         (KEY.parameters, "constants"),
@@ -64,7 +65,11 @@ fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
 /// The reference scene through the passes, with `more` settings on top.
 pub fn capture(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Capture> {
     let mut renderer = Renderer::new(job.gpu, Scene::built_in(BuiltIn::Reference))?;
-    let config = RenderConfig { is_reference: true, ..RenderConfig::new(job.gpu, &settings(job, more)?, None) };
+    let config = RenderConfig {
+        is_reference: true,
+        is_opaque_anyway: true,
+        ..RenderConfig::new(job.gpu, &settings(job, more)?, None)
+    };
     let look = Look::new(&renderer.gpu_scene, config, "picture")?;
     renderer.capture(&look)
 }
@@ -89,10 +94,14 @@ pub fn pictures(job: &Job<'_>) -> Result<Files> {
     let mut settings = settings(job, &[])?;
     settings.base.style = Arc::new(on_reference_surface(job)?);
     let mut renderer = Renderer::new(job.gpu, Scene::from_image(input.clone()))?;
-    let config = RenderConfig { is_reference: true, ..RenderConfig::new(job.gpu, &settings, Some(SIZE)) };
+    let config = RenderConfig {
+        is_reference: true,
+        is_opaque_anyway: true,
+        ..RenderConfig::new(job.gpu, &settings, Some(SIZE))
+    };
     let look = Look::new(&renderer.gpu_scene, config, "picture")?;
     let expected = renderer.picture(&look)?;
-    Ok(Files::from([("input.png".into(), encode_png(&input)?), ("expected.png".into(), encode_png(&expected)?)]))
+    Ok(Files::from([("input.png".into(), encode_png(input)?), ("expected.png".into(), encode_png(expected)?)]))
 }
 
 /// The style's own source, untouched by export, in the real main pass but fed by `reference_surface`.

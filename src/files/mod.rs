@@ -56,12 +56,14 @@ pub(crate) fn nearest(typed: &str, known: &[impl AsRef<str>]) -> String {
 }
 
 /// A picture as a PNG, at the encoder's fast setting.
-pub(crate) fn encode_png<P: image::PixelWithColorType<Subpixel = u8>>(
-    picture: &image::ImageBuffer<P, Vec<u8>>,
-) -> Result<Vec<u8>> {
+pub(crate) fn encode_png(picture: impl Into<image::DynamicImage>) -> Result<Vec<u8>> {
     use image::codecs::png::{CompressionType, FilterType, PngEncoder};
     let mut bytes = Vec::new();
-    picture.write_with_encoder(PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Sub))?;
+    picture.into().write_with_encoder(PngEncoder::new_with_quality(
+        &mut bytes,
+        CompressionType::Fast,
+        FilterType::Sub,
+    ))?;
     Ok(bytes)
 }
 

@@ -218,7 +218,8 @@ fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
             .blend_enable(true)
             .src_color_blend_factor(source)
             .dst_color_blend_factor(target)
-            .dst_alpha_blend_factor(Factor::ONE)
+            .src_alpha_blend_factor(Factor::ONE)
+            .dst_alpha_blend_factor(target)
     };
     match blend {
         Blend::Replace | Blend::Coverage => state,

@@ -11,7 +11,7 @@ pub enum Usage {
     Sampled,
     TransferSrc,
     TransferDst,
-    /// Vertices, indices or instances, the last of which fragment shaders read too.
+    /// Vertices, indices or instances, which shaders may also read as storage.
     VertexInput,
     HostRead,
     #[cfg(feature = "viewer")]
@@ -37,7 +37,7 @@ impl Usage {
             Self::TransferSrc => (Stage::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
             Self::TransferDst => (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
             Self::VertexInput => (
-                Stage::VERTEX_INPUT | Stage::FRAGMENT_SHADER,
+                Stage::VERTEX_INPUT | Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER,
                 Access::VERTEX_ATTRIBUTE_READ | Access::INDEX_READ | Access::SHADER_READ,
                 Layout::UNDEFINED,
             ),

@@ -42,7 +42,7 @@ impl Report {
         let page = json!({
             "report": { "inkpass": self.inkpass, "warnings": self.warnings, "notes": self.notes, "device": self.device.to_string() },
             "command": shlex::try_join(self.command.iter().map(String::as_str)).unwrap_or_default(),
-            "picture": base64::engine::general_purpose::STANDARD.encode(encode_png(picture)?),
+            "picture": base64::engine::general_purpose::STANDARD.encode(encode_png(picture.clone())?),
             "runs": self.runs.iter().map(|run| run_section(run, longest)).collect::<Result<Value>>()?,
             "comparisons": table_markup(&comparison_table(self, self, &self.comparisons))?,
             "fits": table_markup(&self.fit_table())?,

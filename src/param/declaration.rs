@@ -41,6 +41,7 @@ fn kind(name: &str, list: &str) -> Result<Kind> {
         "vec3" => Kind::Vector(3, range(list)?),
         "bool" => Kind::Bool,
         "color" => Kind::Color,
+        "paper" => Kind::Paper,
         "size" => Kind::Size,
         "text" => Kind::Text,
         "texture" => Kind::Texture,

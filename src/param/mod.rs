@@ -45,6 +45,8 @@ pub enum Kind {
     Bool,
     /// `#rrggbb`.
     Color,
+    /// `#rrggbb` or `none`.
+    Paper,
     /// One of a list of words.
     Choice(Vec<String>),
     /// `WxH`.
@@ -68,7 +70,7 @@ impl Kind {
             Self::Vector(3, _) => "vec3",
             Self::Vector(..) => "vec4",
             Self::Bool => "bool",
-            Self::Color => "color",
+            Self::Color | Self::Paper => "color",
             Self::Choice(_) => "choice",
             Self::Size => "size",
             Self::Text => "text",
@@ -93,6 +95,7 @@ impl Kind {
             }
             Self::Bool => "true, false".into(),
             Self::Color => "#rrggbb".into(),
+            Self::Paper => "#rrggbb, none".into(),
             Self::Choice(words) => words.join(", "),
             Self::Size => "WxH".into(),
             Self::Text => String::new(),

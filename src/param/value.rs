@@ -85,6 +85,8 @@ fn parse(kind: &Kind, text: &str) -> Result<Value> {
         }
         Kind::Bool => Value::Bool(text.to_lowercase().parse().ok().context("it takes true or false")?),
         Kind::Color => Value::Color(color(text).context("it takes a colour as #rrggbb")?),
+        Kind::Paper if text.eq_ignore_ascii_case("none") => Value::Text("none".into()),
+        Kind::Paper => Value::Color(color(text).context("it takes a colour as #rrggbb, or none")?),
         Kind::Size => Value::Size(size(text).context("it takes WxH, such as 1920x1080, with sides from 1 to 32768")?),
         Kind::Choice(words) => match words.iter().find(|word| word.eq_ignore_ascii_case(text)) {
             Some(word) => Value::Text(word.clone()),

@@ -1,10 +1,11 @@
 //! Settings as they apply to one input on one device, and the images that they call for.
 
-use super::interface::{DebugView, Features};
+use super::interface::{DebugView, Features, OcclusionIn};
 use crate::gpu::Gpu;
-use crate::settings::{Common, Optimize, OutlineMethod, Pipeline, Settings, Show};
+use crate::settings::{Common, Optimize, OutlineMethod, Pipeline, Plate, Settings, Show, Styled};
 use crate::shader::PostResource;
 use ash::vk::Format;
+use glam::Vec3;
 
 /// The most that `shadow.size=auto` takes.
 pub const AUTO_SHADOW_SIZE: u32 = 2048;
@@ -59,9 +60,19 @@ pub struct RenderConfig {
     pub shadow_finest: f32,
     /// Below this many texels to a unit of length, a texture is magnified past what samplers filter smoothly.
     pub magnified_below: f32,
+    /// In the world, at what the camera looks at.
+    pub pixel_size: f32,
+    /// How many are summed; 0 for a lone directional one.
+    pub lights: usize,
+    /// Whether the camera is under a roof.
+    pub is_indoors: bool,
+    /// Nothing above this height casts a shadow.
+    pub ceiling: Option<f32>,
     /// For an export's reference picture, which leaves out what each port does its own way: the mipmaps of a style's
     /// textures, and a plate that takes its part of the picture along when out of register.
     pub is_reference: bool,
+    /// A window or an export shows `paper=none` as white.
+    pub is_opaque_anyway: bool,
 }
 
 impl RenderConfig {
@@ -78,7 +89,12 @@ impl RenderConfig {
             shadow_finest: common.shadow_finest.unwrap_or(common.shadow_size.map_or(AUTO_SHADOW_FINEST, |_| 0.0)),
             cascades: Cascades::new(common.shadow_cascades, 1.0),
             magnified_below: 0.0,
+            pixel_size: 1.0,
+            lights: 0,
+            is_indoors: false,
+            ceiling: None,
             is_reference: false,
+            is_opaque_anyway: false,
         }
     }
 
@@ -103,6 +119,21 @@ impl RenderConfig {
         let is_wanted = self.settings.all_styled().any(|styled| styled.common.outline_width > 0.0);
         let is_shown = self.is_model && matches!(self.common().show, Show::Picture | Show::Overdraw);
         (is_wanted && is_shown).then_some(self.common().outline_method)
+    }
+
+    /// On one plate alone, the outline is line art: printed on the last plate, and left bare on the others.
+    pub fn outline_color(&self, styled: &Styled) -> Vec3 {
+        let paper = self.common().paper;
+        match (styled.common.outline_color, styled.plate()) {
+            (Some(color), None) => color,
+            (Some(color), Some(Plate::Last)) => paper * color.dot(Vec3::new(0.2126, 0.7152, 0.0722)),
+            _ => paper,
+        }
+    }
+
+    /// Whether the background is left clear. The picture is then premultiplied by its alpha.
+    pub fn is_transparent(&self) -> bool {
+        self.settings.base.has_no_paper() && self.common().show == Show::Picture && !self.is_opaque_anyway
     }
 
     /// Whether a pass after the main one reads the surface target, which the main pass must then write.
@@ -143,6 +174,14 @@ impl RenderConfig {
             paper_blue: common.paper.z,
             ..own
         }
+    }
+
+    /// Those of a material that a style shades. One that reads no light gets the base colour as it is.
+    pub fn lit_features(&self, own: Features, styled: &Styled) -> Features {
+        self.features(match styled.reads_light() {
+            true => Features { lights: self.lights as i32, indoors: self.is_indoors, ..own },
+            false => Features { toon: false, occlusion: OcclusionIn::Nothing, ..own },
+        })
     }
 
     /// The finished picture.

@@ -4,7 +4,7 @@
 use crate::gpu::{BindingDesc, Stream};
 use crate::shader::constants::Scalar;
 use ash::vk::{DescriptorType, Format};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, UVec4, Vec3, Vec4};
 
 /// A member of a struct that shaders read.
 pub struct Field {
@@ -21,6 +21,15 @@ trait GlslType {
 
 impl GlslType for Vec4 {
     const NAME: &str = "vec4";
+}
+
+impl GlslType for UVec4 {
+    const NAME: &str = "uvec4";
+}
+
+/// One for each light.
+impl GlslType for [Vec4; 8] {
+    const NAME: &str = "vec4[8]";
 }
 
 impl GlslType for Mat4 {
@@ -75,6 +84,14 @@ shared_structs! {
         inverse_view_proj: Mat4,
         /// A column for each cascade. x: the scale, and yz: the offset, from the coarsest one's UV to its own. w: its texel's size.
         shadow_cascades: Mat4,
+        /// xyz: the way that the most ambient light comes from.
+        fill: Vec4,
+        /// The key first. xyz: its position relative to the eye if w is 1, or the direction toward it if w is 0.
+        light_places: [Vec4; 8],
+        /// rgb: colour times intensity. w: one over its range squared.
+        light_powers: [Vec4; 8],
+        /// A spot's strength is the dot product of this with the direction toward it and 1.
+        light_cones: [Vec4; 8],
     }
     /// Where a texture's coordinates come from.
     UvMap {
@@ -90,7 +107,8 @@ shared_structs! {
         emission_map: UvMap,
         /// rgb: emission in the main pass, and ink in the outline pass. a: the alpha cutoff.
         color: Vec4,
-        /// In pixels. x: width. yz: slip. w: warp.
+        /// In the outline pass, in pixels: width, slip in yz, and warp. In the main pass, a toon material's colour in
+        /// the shade, and what its ambient light is multiplied by.
         outline: Vec4,
     }
     /// One element of the instance stream.
@@ -102,6 +120,12 @@ shared_structs! {
         base_color: Vec4,
         /// The object's bounding sphere in the world.
         anchor: Vec4,
+    }
+    /// One element of the edge buffer. `scene::Edge` describes the members.
+    EdgeData {
+        vertices: UVec4,
+        /// x: line room. y: silhouette room. z: degrees. w: the first winding plus four times the second.
+        shape: Vec4,
     }
 }
 
@@ -154,6 +178,9 @@ pub const UV_INPUT: BindingDesc = input(5, "PASS_UV_INPUT");
 pub const SEED_INPUT: BindingDesc = input(6, "PASS_SEED_INPUT");
 /// The instance stream again, for passes that draw no mesh.
 pub const INSTANCE_BUFFER: BindingDesc = open(FRAME_SET, 7, DescriptorType::STORAGE_BUFFER, "PASS_INSTANCES");
+/// For a shader that reads four vertices at once.
+pub const POSITION_BUFFER: BindingDesc = open(FRAME_SET, 8, DescriptorType::STORAGE_BUFFER, "PASS_POSITIONS");
+pub const EDGE_BUFFER: BindingDesc = open(FRAME_SET, 9, DescriptorType::STORAGE_BUFFER, "PASS_EDGES");
 
 pub const STYLE_UNIFORMS: [BindingDesc; 4] = [
     block(7, "PASS_UNIFORMS_0"),
@@ -163,7 +190,8 @@ pub const STYLE_UNIFORMS: [BindingDesc; 4] = [
 ];
 
 pub fn bindings() -> impl Iterator<Item = BindingDesc> {
-    let inputs = [COLOR_INPUT, DEPTH_INPUT, SURFACE_INPUT, UV_INPUT, SEED_INPUT, INSTANCE_BUFFER];
+    let inputs =
+        [COLOR_INPUT, DEPTH_INPUT, SURFACE_INPUT, UV_INPUT, SEED_INPUT, INSTANCE_BUFFER, POSITION_BUFFER, EDGE_BUFFER];
     BASIC_BINDINGS.into_iter().chain(inputs).chain(STYLE_TEXTURES).chain(STYLE_UNIFORMS)
 }
 
@@ -183,15 +211,18 @@ pub const WELDED: Stream = Stream { name: "welded_normals", ..NORMALS };
 pub const COLORS: Stream = vertex_stream("colors", 7, Format::R16G16B16A16_UNORM, 8);
 pub const FIRST_UVS: Stream = vertex_stream("first_uvs", 8, Format::R32G32_SFLOAT, 8);
 pub const SECOND_UVS: Stream = vertex_stream("second_uvs", 9, Format::R32G32_SFLOAT, 8);
+/// Before skinning and morphing, for patterns that stick to the surface.
+pub const REST_POSITIONS: Stream = Stream { name: "rest_positions", location: 10, ..POSITIONS };
 
 /// Each vertex stream's type and name in GLSL.
 #[allow(dead_code, reason = "only the build script reads it")]
-pub const ATTRIBUTES: [(Stream, &str, &str); 5] = [
+pub const ATTRIBUTES: [(Stream, &str, &str); 6] = [
     (POSITIONS, "vec3", "local_position"),
     (NORMALS, "vec4", "packed_normal"),
     (COLORS, "vec4", "vertex_color"),
     (FIRST_UVS, "vec2", "first_uv"),
     (SECOND_UVS, "vec2", "second_uv"),
+    (REST_POSITIONS, "vec3", "pass_rest_position"),
 ];
 
 /// The surface target has eight bits for a style.
@@ -236,6 +267,12 @@ shared_enums! {
         Ground = ROLE_GROUND,
         /// Points and lines.
         Stroke = ROLE_STROKE,
+    }
+    OcclusionIn {
+        #[default]
+        Nothing = PASS_NOWHERE,
+        NormalMap = PASS_IN_NORMAL_MAP,
+        EmissionMap = PASS_IN_EMISSION_MAP,
     }
     DebugView {
         #[default]
@@ -285,6 +322,14 @@ specialization_constants! {
     /// 0 for the picture's style, then one for each material that has settings of its own.
     style_slot: i32 = PASS_STYLE_SLOT,
     samples: i32 = PASS_SAMPLES,
+    /// 0 if the only light is a directional one, which needs no sum.
+    lights: i32 = PASS_LIGHTS,
+    /// The map whose alpha holds ambient occlusion.
+    occlusion: OcclusionIn = PASS_OCCLUSION,
+    indoors: bool = PASS_INDOORS,
+    toon: bool = PASS_TOON,
+    /// A minified texel's alpha is the share of it that is solid.
+    alpha_is_coverage: bool = PASS_ALPHA_IS_COVERAGE,
 }
 
 impl Features {

@@ -7,8 +7,9 @@ use super::visibility::{DrawList, PosedScene, View, ViewParams};
 use crate::error::Error;
 use crate::files::nearest;
 use crate::scene::{Framing, Pose, Scene};
-use crate::settings::Settings;
+use crate::settings::{Settings, Styled};
 use anyhow::Result;
+use glam::Vec3;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -28,9 +29,19 @@ impl Look {
         let params = ViewParams::new(config.common(), scene).map_err(Error::or_bad_input)?;
         let framing = gpu_scene.framing(params.animation);
 
-        let View { camera, target, .. } = params.resolve(scene, &framing, &scene.pose(params.animation), config.size);
+        let pose = scene.pose(params.animation);
+        let View { camera, target, lights, .. } = params.resolve(scene, &framing, &pose, config.size);
+        let has_one_sun = lights[0].place.w == 0.0 && lights[1].power == Vec3::ZERO;
+        config.lights = if has_one_sun { 0 } else { lights.iter().filter(|it| it.power != Vec3::ZERO).count() };
+        // What is above a lamp is not in its way.
+        let lamp = (lights[0].place.w != 0.0).then_some(lights[0].place.y);
+        let roof = scene.ceiling_over(&pose, camera.eye);
+        config.is_indoors = roof.is_some_and(|height| height < framing.bounds.max.y);
+        config.ceiling = roof.into_iter().chain(lamp).reduce(f32::min);
+
         let depth = if camera.is_perspective() { camera.eye.distance(target) } else { 1.0 };
         let pixel_size = 2.0 * camera.half_height() * depth / config.size[1] as f32;
+        config.pixel_size = pixel_size;
         // Steps in a sampler's weights show once each is an eighth of a pixel wide.
         let smooth_up_to = (config.gpu.limits().sub_texel_precision_bits.min(16) as f32).exp2() / 8.0;
         config.magnified_below = 1.0 / (pixel_size * smooth_up_to);
@@ -42,9 +53,14 @@ impl Look {
         config.cascades =
             Cascades::new(config.common().shadow_cascades, 2.0 * radius / AUTO_SHADOW_SIZE as f32 / nearest_pixel);
 
-        let notes = unknown_materials(scene, &config.settings).into();
+        let mut notes = unknown_materials(scene, &config.settings);
+        if config.is_deferred() && config.settings.all_styled().any(Styled::sticks_to_surface) {
+            notes.push(
+                "space=surface needs each triangle's own derivatives, so its materials are shaded forward".into(),
+            );
+        }
         let resources = ViewResources::new(gpu_scene, config, output_name).map_err(Error::or_bad_input)?;
-        Ok(Self { resources: Arc::new(resources), params, framing, notes })
+        Ok(Self { resources: Arc::new(resources), params, framing, notes: notes.into() })
     }
 
     /// The width and height of its pictures.

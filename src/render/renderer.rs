@@ -7,10 +7,10 @@ use super::resources::GpuScene;
 use super::visibility::{DrawList, PosedScene};
 use crate::error::Error;
 use crate::gpu::{Gpu, Probe};
-use crate::scene::Scene;
+use crate::scene::{Scene, to_linear, to_stored};
 use crate::settings::Settings;
 use anyhow::{Result, ensure};
-use image::RgbImage;
+use image::{DynamicImage, ImageBuffer, Pixel, RgbImage};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -64,18 +64,42 @@ impl Renderer {
 
     /// The same, with the frame recorded as it is for `probe`. The picture does not depend on that.
     pub fn picture_with(&mut self, look: &Look, probe: Probe) -> Result<RgbImage> {
+        let on_white = |[red, green, blue, alpha]: [u8; 4]| {
+            [red, green, blue].map(|stored| to_stored(to_linear(stored) + 1.0 - f32::from(alpha) / 255.0))
+        };
+        match look.resources.config.is_transparent() {
+            true => self.read_back(look, probe, on_white),
+            false => self.read_back(look, probe, |[red, green, blue, _]| [red, green, blue]),
+        }
+    }
+
+    /// Like [`Renderer::picture`], but with `paper=none` it has alpha, where that shows white.
+    pub fn image(&mut self, look: &Look) -> Result<DynamicImage> {
+        let unmultiplied = |[red, green, blue, alpha]: [u8; 4]| {
+            let [red, green, blue] =
+                [red, green, blue].map(|it| to_stored(to_linear(it) * 255.0 / f32::from(alpha.max(1))));
+            [red, green, blue, alpha]
+        };
+        Ok(match look.resources.config.is_transparent() {
+            true => DynamicImage::ImageRgba8(self.read_back(look, Probe::FreeRunning, unmultiplied)?),
+            false => DynamicImage::ImageRgb8(self.picture(look)?),
+        })
+    }
+
+    fn read_back<P: Pixel<Subpixel = u8>, const N: usize>(
+        &mut self,
+        look: &Look,
+        probe: Probe,
+        convert: impl Fn([u8; 4]) -> [u8; N],
+    ) -> Result<ImageBuffer<P, Vec<u8>>> {
         self.draw(look, probe)?;
         let pixels = self.contexts[0].read_back(&self.gpu_scene.gpu, look.resources.output())?;
         let [width, height] = look.size();
-        let (mut picture, mut row) = (RgbImage::new(width, height), vec![[0; 4]; width as usize]);
-        for (to, from) in picture.chunks_exact_mut(3 * row.len()).zip(pixels.chunks_exact(4 * row.len())) {
+        let (mut picture, mut row) = (ImageBuffer::new(width, height), vec![[0; 4]; width as usize]);
+        for (to, from) in picture.chunks_exact_mut(N * row.len()).zip(pixels.chunks_exact(4 * row.len())) {
             // The mapping may be uncached, so it is read in one run and not a byte at a time.
             row.as_flattened_mut().copy_from_slice(from);
-            to.as_chunks_mut()
-                .0
-                .iter_mut()
-                .zip(&row)
-                .for_each(|(rgb, &[red, green, blue, _])| *rgb = [red, green, blue]);
+            to.as_chunks_mut().0.iter_mut().zip(&row).for_each(|(to, &from)| *to = convert(from));
         }
         Ok(picture)
     }

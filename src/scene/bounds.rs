@@ -31,6 +31,10 @@ impl Aabb {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
+    pub fn grown(self, by: f32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
     pub fn centre(&self) -> Vec3A {
         0.5 * (self.min + self.max)
     }

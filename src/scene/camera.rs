@@ -81,9 +81,4 @@ impl Scene {
             lens: self.cameras[index].lens,
         }
     }
-
-    /// The direction toward the file's directional light, which shines down its node's -Z.
-    pub(crate) fn file_light(&self, pose: &Pose) -> Option<Vec3> {
-        Vec3::from(pose.world[self.light?].z_axis).try_normalize()
-    }
 }

@@ -1,5 +1,6 @@
 //! Skins and morph targets. Posing on the CPU gives all three passes the same vertices, and exact bounds to cull by.
 
+use super::topology::remade_welded_normals;
 use super::{Aabb, Instance, Mesh, Pose, Scene};
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use rayon::prelude::*;
@@ -54,7 +55,7 @@ impl Scene {
         }
         if weights.iter().any(|&weight| weight != 0.0) && !rest.welded.is_empty() {
             // A target's own normals differ across hard edges, and would tear the hull open.
-            posed.welded = mesh.welded_normals(&posed.positions).0;
+            posed.welded = remade_welded_normals(mesh, &posed.positions);
         }
 
         if let Some(skin) = instance.skin {

@@ -1,6 +1,6 @@
-//! Getting a scene ready to be drawn fast: vertex order, levels of detail, clusters and mipmaps.
+//! Getting a mesh ready to be drawn fast: vertex order, levels of detail and clusters.
 
-use super::Scene;
+use super::Aabb;
 use super::mesh::{Cluster, Level, Mesh, Part, Topology, Vertices, face_normal, renumber};
 use glam::Vec3;
 use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
@@ -12,49 +12,30 @@ const FEWEST_TO_SIMPLIFY: usize = 96;
 const FEWEST_TO_CLUSTER: usize = 128;
 /// The simplifier reports an error that is averaged over an area, and the worst point strays further.
 const WORST_OVER_MEAN_ERROR: f32 = 1.4;
-/// A mesh drawn this many times is drawn whole and instanced, and repays its levels of detail in one frame.
-const MANY_INSTANCES: usize = 8;
-
-/// How much work to put into meshes before the first frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
-    /// Only what a single frame repays.
-    OneFrame,
-    /// Everything that makes frames faster.
-    Full,
-}
-
-impl Scene {
-    /// Does the CPU's share of getting ready. Once is enough; later calls do nothing.
-    pub fn prepare(&mut self, effort: Effort) {
-        let alpha_in_use = self.textures_with_alpha_in_use();
-        let mut uses = vec![0; self.meshes.len()];
-        self.instances.iter().for_each(|instance| uses[instance.mesh] += 1);
-        let unprepared = self.meshes.par_iter_mut().zip(uses).filter(|(mesh, _)| mesh.vertices.welded.is_empty());
-        rayon::join(
-            || {
-                unprepared.for_each(|(mesh, uses)| {
-                    (mesh.vertices.welded, mesh.form, mesh.facing) = mesh.welded_normals(&mesh.vertices.positions);
-                    if effort == Effort::Full || uses >= MANY_INSTANCES {
-                        mesh.optimize(uses < MANY_INSTANCES);
-                    }
-                });
-            },
-            || {
-                self.textures
-                    .par_iter_mut()
-                    .zip(alpha_in_use)
-                    .for_each(|(texture, is_cut_out)| texture.build_mipmaps(is_cut_out))
-            },
-        );
-    }
-}
+/// A blended part is sorted in this many runs at most.
+const MOST_SORTED_RUNS: usize = 512;
 
 /// A level's triangles and their error, before they have a place in the mesh.
 type Draft = (Vec<u32>, f32);
 
 impl Mesh {
-    fn optimize(&mut self, with_clusters: bool) {
+    /// Cuts a blended part into runs that can be drawn from back to front: single triangles, if it has few.
+    pub(super) fn cut_for_sorting(&mut self, part: usize) {
+        let level = &self.parts[part].levels[0];
+        let length = 3 * (level.indices.len() / 3).div_ceil(MOST_SORTED_RUNS).max(1);
+        let run = |(start, indices): (u32, &[u32])| Cluster {
+            indices: start..start + indices.len() as u32,
+            centre: Aabb::around(indices.iter().map(|&it| self.vertices.positions[it as usize])).centre().into(),
+            radius: f32::MAX,
+            cone_axis: Vec3::ZERO,
+            cone_cutoff: 1.0,
+        };
+        let runs = level.indices.clone().step_by(length).zip(self.indices_of(level).chunks(length)).map(run).collect();
+        self.parts[part].levels.truncate(1);
+        self.parts[part].levels[0].clusters = runs;
+    }
+
+    pub(super) fn optimize(&mut self, with_clusters: bool) {
         // Errors and cones measured at rest say nothing of a mesh that bends.
         let is_rigid = !self.deforms();
         let drafts: Vec<Vec<(Draft, Vec<Cluster>)>> = (self.parts.par_iter())
@@ -87,6 +68,11 @@ impl Mesh {
             }
         }
         let order = renumber(&mut self.indices);
+        let mut new_numbers = vec![0; self.vertices.len()];
+        (0..).zip(&order).for_each(|(new, &old)| new_numbers[old as usize] = new);
+        for edge in self.parts.iter_mut().flat_map(|part| &mut part.edges.0).flatten() {
+            edge.vertices = edge.vertices.map(|old| new_numbers[old as usize]);
+        }
         self.vertices.gather(&order);
     }
 }

@@ -2,6 +2,9 @@
 
 use glam::{Affine2, Vec3, Vec4};
 
+/// From this alpha up, a blended surface hides what is behind it.
+pub const SOLID_ALPHA: f32 = 0.98;
+
 #[derive(Clone, Debug)]
 pub struct Material {
     pub name: String,
@@ -15,6 +18,13 @@ pub struct Material {
     pub alpha: Alpha,
     pub double_sided: bool,
     pub unlit: bool,
+    /// Which of the normal and emission maps has ambient occlusion in its alpha.
+    pub occlusion_in: Option<Slot>,
+    /// What takes the place of `color` in the shade, on a toon material.
+    pub shade_color: Option<Vec3>,
+    pub outline_width: Option<OutlineWidth>,
+    /// Further maps, until they are baked into the three above.
+    pub layers: Vec<(Layer, TextureRef)>,
 }
 
 impl Default for Material {
@@ -30,6 +40,10 @@ impl Default for Material {
             alpha: Alpha::Opaque,
             double_sided: false,
             unlit: false,
+            occlusion_in: None,
+            shade_color: None,
+            outline_width: None,
+            layers: Vec::new(),
         }
     }
 }
@@ -45,9 +59,40 @@ impl Material {
         Self { color: Vec4::new(0.85, 0.47, 0.27, 1.0), double_sided: true, ..Self::default() }
     }
 
+    /// In the order of `Slot`.
     pub fn texture_slots(&mut self) -> [&mut Option<TextureRef>; 3] {
         [&mut self.texture, &mut self.normal_map, &mut self.emission_map]
     }
+
+    /// Whether no part of it is solid.
+    pub fn is_see_through(&self) -> bool {
+        self.alpha == Alpha::Blend && self.color.w < SOLID_ALPHA
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    Base,
+    Normal,
+    Emission,
+}
+
+/// What a further map means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layer {
+    /// Its red channel, at this strength.
+    Occlusion(f32),
+    /// Its red channel takes away up to this much alpha.
+    Transmission(f32),
+    /// Times the second colour, it shows where the base texture times the first is dark.
+    Gloss([Vec3; 2]),
+}
+
+/// The width that a toon material asks for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OutlineWidth {
+    World(f32),
+    ShareOfHeight(f32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,6 +115,11 @@ pub struct TextureRef {
 impl TextureRef {
     pub fn to(texture: usize) -> Self {
         Self { texture, sampling: Sampling::default(), uv_set: 0, transform: Affine2::IDENTITY }
+    }
+
+    /// Whether the two put the same texel at each point.
+    pub fn lies_as(&self, other: &Self) -> bool {
+        (self.uv_set, self.transform) == (other.uv_set, other.transform)
     }
 
     pub fn clamped(mut self) -> Self {

@@ -1,6 +1,7 @@
 //! Meshes: shared vertices, and parts that each take one material.
 
 use super::bounds::Aabb;
+use super::edge::Edges;
 use super::limits;
 use anyhow::{Result, bail, ensure};
 use glam::{Vec2, Vec3, Vec4};
@@ -11,7 +12,8 @@ use std::ops::Range;
 pub struct Vertices {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
-    /// Normals shared by all vertices at one position, and lengthened at corners. The outline is extruded along them.
+    /// Normals shared by all vertices at one position, and lengthened at corners. The hull is extruded along them,
+    /// and has no part where they are zero.
     pub welded: Vec<Vec3>,
     /// Linear, 0 to 65535.
     pub colors: Vec<[u16; 4]>,
@@ -83,6 +85,15 @@ impl Vertices {
         self.influences.iter_mut().for_each(|values| pick(values, order));
     }
 
+    pub fn turn_normal_around(&mut self, vertex: usize) {
+        let all = self.morphs.iter_mut().map(|[_, normals]| normals).chain([&mut self.normals]);
+        all.filter_map(|normals| normals.get_mut(vertex)).for_each(|normal| *normal = -*normal);
+    }
+
+    pub fn has_hull(&self, triangle: [u32; 3]) -> bool {
+        triangle.iter().all(|&vertex| self.welded[vertex as usize] != Vec3::ZERO)
+    }
+
     pub fn corners(&self, triangle: &[u32]) -> [Vec3; 3] {
         [0, 1, 2].map(|corner| self.positions[triangle[corner] as usize])
     }
@@ -122,6 +133,11 @@ pub struct Part {
     pub triangles: u32,
     /// Units of the first UV set to a unit of length, on average.
     pub uv_density: f32,
+    /// If its normals are still to be made, the angle in degrees up to which they are smooth.
+    pub smooth_below: Option<f32>,
+    /// Whether any of its faces has one.
+    pub has_hull: bool,
+    pub edges: Edges,
 }
 
 #[derive(Clone, Debug)]
@@ -149,7 +165,7 @@ pub struct Cluster {
 pub enum Form {
     /// Closed and facing outward.
     Solid,
-    /// One plane, which has no hull.
+    /// One plane.
     Flat,
     /// Facing inward on the whole, as a room does.
     InsideOut,
@@ -217,6 +233,9 @@ impl Mesh {
             levels: vec![Level { indices: start..start + indices.len() as u32, error: 0.0, clusters: Vec::new() }],
             triangles: if is_faces { indices.len() as u32 / 3 } else { 0 },
             uv_density: if is_faces && span.has.uvs[0] { self.uv_density(&indices) } else { 0.0 },
+            smooth_below: None,
+            has_hull: false,
+            edges: Edges::default(),
         });
         if self.indices.is_empty() {
             self.indices = indices;
@@ -259,6 +278,13 @@ impl Mesh {
         (uv_area / area.max(f32::MIN_POSITIVE)).sqrt()
     }
 
+    /// Has the last part's normals made when the scene is prepared.
+    pub fn smooth_last_part(&mut self, below_degrees: f32) {
+        if let Some(part) = self.parts.last_mut() {
+            (part.smooth_below, part.has.normals) = (Some(below_degrees), true);
+        }
+    }
+
     pub fn triangles(&self) -> u64 {
         self.parts.iter().map(|part| u64::from(part.triangles)).sum()
     }
@@ -269,12 +295,6 @@ impl Mesh {
 
     pub fn indices_of(&self, level: &Level) -> &[u32] {
         &self.indices[level.indices.start as usize..level.indices.end as usize]
-    }
-
-    /// Every triangle, at full detail.
-    pub fn faces(&self) -> impl Iterator<Item = &[u32]> {
-        let parts = self.parts.iter().filter(|part| part.topology == Topology::Triangles);
-        parts.flat_map(|part| self.indices_of(&part.levels[0]).chunks_exact(3))
     }
 }
 

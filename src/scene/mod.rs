@@ -6,26 +6,32 @@ mod built_in;
 mod camera;
 mod deform;
 mod detail;
+mod edge;
 mod framing;
 mod import;
+mod light;
 pub(crate) mod limits;
 mod material;
 mod mesh;
+mod prepare;
+mod survey;
 mod texture;
-mod weld;
+mod topology;
 
 pub use built_in::BuiltIn;
-pub use detail::Effort;
+pub use prepare::Effort;
 
 pub(crate) use animation::{AnimationTime, Clip, Playing, Pose};
 pub(crate) use bounds::Aabb;
 pub(crate) use built_in::color_chart;
 pub(crate) use camera::{Camera, Lens, level_axes};
 pub(crate) use deform::{Deformed, Skin};
+pub(crate) use edge::{CREASE_DEGREES, Edge, EdgeList, Edges, Junctions, ObjectKey};
 pub(crate) use framing::Framing;
-pub(crate) use material::{Alpha, Material, Mipmaps, Sampling, TextureRef, Wrap};
+pub(crate) use light::{FileLight, Light, MAX_LIGHTS};
+pub(crate) use material::{Alpha, Material, Mipmaps, OutlineWidth, SOLID_ALPHA, Sampling, Slot, TextureRef, Wrap};
 pub(crate) use mesh::{Cluster, Form, Mesh, Part, Topology, Vertices};
-pub(crate) use texture::{Texture, decode as decode_image};
+pub(crate) use texture::{Texture, decode as decode_image, to_linear, to_stored};
 
 use glam::{Affine3A, Quat, Vec3};
 use std::path::{Path, PathBuf};
@@ -53,14 +59,16 @@ pub struct Scene {
     pub(crate) cameras: Vec<FileCamera>,
     /// The names of all the scenes in the file.
     pub(crate) file_scenes: Vec<String>,
-    /// The node of the first directional light.
-    pub(crate) light: Option<usize>,
+    pub(crate) lights: Vec<FileLight>,
+    pub(crate) junctions: Junctions,
     /// The size of the picture, if this is one.
     pub(crate) picture: Option<[u32; 2]>,
     /// The view that a built-in scene is composed for: eye, target and direction toward the light.
     pub(crate) composition: Option<[Vec3; 3]>,
     /// Whether the format's custom is that Z is up.
     pub(crate) z_up: bool,
+    /// Whether it is that models face -Z.
+    pub(crate) faces_away: bool,
 }
 
 #[derive(Clone, Debug, Default)]

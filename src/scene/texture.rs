@@ -1,9 +1,10 @@
 //! Decoded images and their mipmaps.
 
-use super::limits;
+use super::{Wrap, limits};
 use crate::error::Error;
 use crate::param::linear_from_srgb;
 use anyhow::{Context, Result, anyhow};
+use glam::Vec2;
 use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
 use rayon::prelude::*;
 use std::io::Cursor;
@@ -21,6 +22,14 @@ static TO_STORED: LazyLock<Vec<u8>> = LazyLock::new(|| {
     (0..=LINEAR_STEPS as u32).map(|linear| halfway.partition_point(|&edge| edge < linear) as u8).collect()
 });
 
+pub fn to_linear(stored: u8) -> f32 {
+    TO_LINEAR[usize::from(stored)] as f32 / LINEAR_STEPS as f32
+}
+
+pub fn to_stored(linear: f32) -> u8 {
+    TO_STORED[((linear * LINEAR_STEPS as f32) as usize).min(LINEAR_STEPS)]
+}
+
 #[derive(Debug)]
 pub struct Texture {
     pub name: String,
@@ -37,6 +46,31 @@ impl Texture {
 
     pub fn has_alpha(&self) -> bool {
         self.levels[0].pixels().any(|pixel| pixel[3] < 255)
+    }
+
+    /// That of the nearest texel, from 0 to 1.
+    pub fn alpha_at(&self, uv: Vec2, wrap: [Wrap; 2]) -> f32 {
+        let image = &self.levels[0];
+        let texel = |at: f32, wrap: Wrap, side: u32| {
+            let wrapped = match wrap {
+                Wrap::Repeat => at.rem_euclid(1.0),
+                Wrap::Mirror => 1.0 - (at.rem_euclid(2.0) - 1.0).abs(),
+                Wrap::Clamp => at,
+            };
+            ((wrapped * side as f32) as u32).min(side - 1)
+        };
+        f32::from(image[(texel(uv.x, wrap[0], image.width()), texel(uv.y, wrap[1], image.height()))][3]) / 255.0
+    }
+
+    /// Whether alpha is all or nothing but at the edges of shapes, so that a mipmap's is the share that they cover.
+    pub fn alpha_is_coverage(&self) -> bool {
+        let (texels, width) = (self.levels[0].as_chunks::<4>().0, self.levels[0].width() as usize);
+        let is_veiled = |&at: &usize| {
+            let is_alike = |other: usize| texels.get(other).is_none_or(|it| it[3].abs_diff(texels[at][3]) < 8);
+            (24..232).contains(&texels[at][3]) && is_alike(at + 1) && is_alike(at + width)
+        };
+        let samples = (0..texels.len()).step_by(1 + texels.len() / 50_021 * 2);
+        50 * samples.clone().filter(is_veiled).count() <= samples.len()
     }
 
     /// With `is_cut_out`, a texel's colour counts by its alpha, so that what lies under clear ones makes no fringe.

@@ -30,7 +30,13 @@ setting_types! {
     [u32; 2]: Value::Size(size) => Some(*size),
     String: Value::Text(text) => Some(text.clone()),
     Vec2: Value::Vector(numbers) => Some(Self::from_slice(numbers)),
-    Vec3: value @ (Value::Vector(_) | Value::Color(_)) => Some(Self::from_slice(&value.numbers())),
+}
+
+impl Setting for Vec3 {
+    fn read(value: &Value) -> Option<Self> {
+        // The only word that stands for one is `paper=none`.
+        if let Value::Text(_) = value { Some(Self::ONE) } else { value.numbers().as_array().copied().map(Self::from) }
+    }
 }
 
 /// `None` is `auto`.
@@ -107,8 +113,8 @@ settings! {
     style: String = "text style = halftone";
     /// Size of the picture; `auto` is 1920x1080 for a model, and an image's own size
     size: Option<[u32; 2]> = "size? size = auto px";
-    /// Background colour
-    paper: Vec3 = "color paper = #f6efdf";
+    /// Background colour; `none` is transparent, with inks as they are on white
+    paper: Vec3 = "paper paper = #f6efdf";
     /// Multiplies every length in pixels
     scale: f32 = "float scale = 1 [0.05, 32]";
     /// Samples a pixel: 1, 2, 4, 8 or 16; `inkpass devices` lists those that a device has. Images take 1
@@ -121,6 +127,8 @@ settings! {
     outline_width: f32 = "float outline.width = 2 [0, 64] px";
     /// An extruded `hull`; `edges` in depth, normal and object, widened row by row; or those widened by a jump `flood`
     outline_method: OutlineMethod = "choice outline.method = hull";
+    /// Inks edges sharper than this, borders, and where things meet, more lightly; 0 leaves silhouettes only
+    outline_creases: f32 = "float outline.creases = 40 [0, 180] degrees";
     /// Colour of the outline; `auto` is the paper's
     outline_color: Option<Vec3> = "color? outline.color = #1d1a26";
     /// Shifts the outline right and down, like a slipped stencil
@@ -146,11 +154,11 @@ settings! {
     camera_name: Option<String> = "text? camera.name = auto";
     /// Turns the model as on a turntable, and frames it for a whole turn
     camera_orbit: Option<f32> = "float? camera.orbit = auto [-3600, 3600] degrees";
-    /// Toward the light; `auto` is the file's directional light, or from the upper left
+    /// Toward the one light; `auto` is the file's lights, or from the upper left
     light_direction: Option<Vec3> = "vec3? light.direction = auto [-1e12, 1e12]";
     /// The model's axis that points up; `auto` is z for STL and y for the rest
     up: Up = "choice up = auto";
-    /// One of a glTF file's scenes, by name or index
+    /// One of a glTF file's scenes, by name or index. With no input, `demo` or `street`
     scene: Option<String> = "text? scene = auto";
     /// An animation by name or index, or `all`; `auto` is the first if `time` is set, or else the rest pose
     clip: Option<String> = "text? clip = auto";

@@ -17,4 +17,5 @@ pub use values::Values;
 pub(crate) use common::*;
 pub(crate) use press_inks::PressInks;
 pub(crate) use recipe::split_key;
+pub(crate) use resolved::Plate;
 pub(crate) use resolved::TextureFile;

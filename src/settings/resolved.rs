@@ -4,7 +4,7 @@ use super::common::{Common, KEY, common_params};
 use super::press_inks::PressInks;
 use super::values::Values;
 use crate::files::read_limited;
-use crate::param::{POST_PREFIX, Param, Value};
+use crate::param::{Kind, POST_PREFIX, Param, Value};
 use crate::shader::constants::{Scalar, flattened};
 use crate::shader::{PostShader, Style};
 use anyhow::{Context, Result};
@@ -38,6 +38,13 @@ pub(crate) struct TextureFile {
     pub bytes: Arc<[u8]>,
 }
 
+/// The one plate that a style prints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Plate {
+    Last,
+    Other,
+}
+
 impl Styled {
     pub(super) fn new(style: Arc<Style>, post: Option<Arc<PostShader>>, values: Values) -> Result<Self> {
         let has_table =
@@ -69,6 +76,27 @@ impl Styled {
     /// Whether the style reads the press separation table with these values.
     pub fn needs_table(&self) -> bool {
         self.press_inks.is_some()
+    }
+
+    pub(crate) fn has_no_paper(&self) -> bool {
+        self.values.text(KEY.paper).is_some()
+    }
+
+    pub(crate) fn sticks_to_surface(&self) -> bool {
+        self.values.text("space") == Some("surface")
+    }
+
+    pub(crate) fn reads_light(&self) -> bool {
+        ["light.glsl", "facing", "sunlit"].iter().any(|word| self.style.mentions(word))
+    }
+
+    /// `None` unless it has a choice named `plate`, at other than its first word.
+    pub(crate) fn plate(&self) -> Option<Plate> {
+        let param = self.style.header.params.iter().find(|param| param.name == "plate")?;
+        let Kind::Choice(words) = &param.kind else { return None };
+        let chosen =
+            words.iter().position(|word| Some(word.as_str()) == self.values.text("plate")).filter(|&at| at > 0)?;
+        Some(if chosen + 1 == words.len() { Plate::Last } else { Plate::Other })
     }
 
     /// The components of its parameters, as the shader gets them.

@@ -75,7 +75,11 @@ impl Job {
             if self.is_tuning {
                 fitted.base.replace(KEY.parameters, Value::Text("uniforms".into()));
             }
-            Look::new(&gpu_scene, RenderConfig::new(gpu, &fitted, info.size), name)
+            Look::new(
+                &gpu_scene,
+                RenderConfig { is_opaque_anyway: true, ..RenderConfig::new(gpu, &fitted, info.size) },
+                name,
+            )
         };
         let looks = settings.iter().zip(OUTPUT_NAMES).map(look).collect::<Result<_>>()?;
         Ok(Shown { job: self, gpu_scene, info, settings, looks })

@@ -14,7 +14,7 @@ pub fn screenshot(gpu_scene: &Arc<GpuScene>, settings: &Settings) -> Result<Path
     let mut renderer = Renderer::with_frames_in_flight(gpu_scene.clone(), 1)?;
     let look =
         Look::new(gpu_scene, RenderConfig::new(&gpu_scene.gpu, settings, gpu_scene.scene.picture), "screenshot")?;
-    write_new("png", &encode_png(&renderer.picture(&look)?)?)
+    write_new("png", &encode_png(renderer.image(&look)?)?)
 }
 
 pub fn preset(settings: &Settings) -> Result<PathBuf> {

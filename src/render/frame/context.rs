@@ -6,7 +6,9 @@ use super::view_resources::ViewResources;
 use crate::gpu::{
     Binding, BindingDesc, Buffer, CommandBuffer, DescriptorSet, Gpu, Image, MemoryLocation, Probe, Profiler, Queries,
 };
-use crate::render::interface::{FRAME, FRAME_SET, FrameUniforms, INSTANCE_BUFFER, INSTANCES, bindings};
+use crate::render::interface::{
+    EDGE_BUFFER, FRAME, FRAME_SET, FrameUniforms, INSTANCE_BUFFER, INSTANCES, POSITION_BUFFER, POSITIONS, bindings,
+};
 use crate::render::passes::PoseUpload;
 use crate::render::resources::GpuScene;
 use crate::render::visibility::{DrawList, StreamUpdate};
@@ -95,6 +97,8 @@ impl FrameContext {
                 Some(input) => Binding::Texture(&layout.images[&input.target], &resources.samplers[&input.sampler]),
                 None if place == FRAME => Binding::Buffer(&self.uniforms),
                 None if place == INSTANCE_BUFFER => Binding::Buffer(gpu_scene.geometry.buffer(INSTANCES)),
+                None if place == POSITION_BUFFER => Binding::Buffer(gpu_scene.geometry.buffer(POSITIONS)),
+                None if place == EDGE_BUFFER => Binding::Buffer(&gpu_scene.geometry.edges.buffer),
                 // Some drivers read every descriptor of a set, and this one may still name an image that is gone.
                 None => gpu_scene.blank.binding(),
             };

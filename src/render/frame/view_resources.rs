@@ -123,7 +123,7 @@ fn draw_states(gpu_scene: &GpuScene, config: &RenderConfig, steps: &[Step]) -> R
     let mut of_material = vec![Vec::new(); gpu_scene.variants.len()];
     for (index, step) in steps.iter().enumerate() {
         let mut add = |desc: DrawStateDesc| {
-            let DrawStateDesc { layer, order, cull, constants, textures, margin, .. } = desc;
+            let DrawStateDesc { layer, order, primitives, cull, constants, textures, margin, .. } = desc;
             let style_set = style_sets.iter().position(|known| *known == desc.style_set).unwrap_or_else(|| {
                 style_sets.push(desc.style_set.clone());
                 style_sets.len() - 1
@@ -131,6 +131,7 @@ fn draw_states(gpu_scene: &GpuScene, config: &RenderConfig, steps: &[Step]) -> R
             let key = (
                 index,
                 layer,
+                primitives,
                 desc.pipeline.clone(),
                 cull,
                 bytemuck::bytes_of(&constants).to_vec(),
@@ -138,7 +139,15 @@ fn draw_states(gpu_scene: &GpuScene, config: &RenderConfig, steps: &[Step]) -> R
                 style_set,
             );
             *known.entry(key).or_insert_with(|| {
-                batching.push(Batching { step: index, layer, order, cull, view: step.view, has_margin: margin > 0.0 });
+                batching.push(Batching {
+                    step: index,
+                    layer,
+                    order,
+                    primitives,
+                    cull,
+                    view: step.view,
+                    has_margin: margin > 0.0,
+                });
                 descs.push(desc);
                 descs.len() as u32 - 1
             })

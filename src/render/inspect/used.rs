@@ -18,7 +18,7 @@ impl Look {
         }
         let mut list = DrawList::default();
         self.cull(&PosedScene::new(&self.resources.gpu_scene, self.params.animation).0, &mut list);
-        let View { camera, target, light } = self.view();
+        let View { camera, target, light, .. } = self.view();
         let vector = |world: Vec3| Value::Vector((self.params.animation.upright().inverse() * world).to_array().into());
         let fov = match camera.lens {
             Lens::Perspective(fov) => Value::Float((fov.to_degrees() * 1e4).round() / 1e4),

@@ -2,8 +2,9 @@
 
 use super::description::{Access, Attachment, CostUnit, Pass, PassWork, Step};
 use super::gbuffer;
+use super::surfaces::UNSHADED_STREAMS;
 use crate::render::config::RenderConfig;
-use crate::render::interface::{AlphaMode, Features, INSTANCES, POSITIONS};
+use crate::render::interface::{AlphaMode, Features};
 use crate::render::resources::{DrawOrder, DrawStateDesc, Hull, MaterialVariant};
 use crate::settings::{Prepass, Show, Styled};
 use anyhow::Result;
@@ -27,7 +28,8 @@ fn states(material: &MaterialVariant, styled: &Styled, _: &RenderConfig) -> Resu
         return Ok(Vec::new());
     }
     let mut state = DrawStateDesc::new("depth.vert", None, Features::default());
-    state.pipeline.streams = &[INSTANCES, POSITIONS];
+    state.pipeline.streams = UNSHADED_STREAMS;
+    state.pipeline.depth_bias = material.depth_bias();
     // The main pass's order, so that both keep the same faces.
     Ok(vec![DrawStateDesc { order: DrawOrder::FrontFacesFirst, cull: material.cull(), ..state }])
 }

@@ -7,7 +7,6 @@ use crate::render::resources::{DrawStateDesc, LUT_SAMPLER, MaterialVariant, View
 use crate::settings::{Show, Styled};
 use anyhow::Result;
 use ash::vk;
-use glam::Vec3;
 
 /// One timed part of the frame.
 pub struct Pass {
@@ -92,8 +91,8 @@ impl Attachment {
 
     /// The colour that the camera's passes share.
     pub fn color(config: &RenderConfig) -> Self {
-        let background = if config.common().show == Show::Overdraw { Vec3::ZERO } else { config.common().paper };
-        Self::new(config.color(), background.extend(1.0).into())
+        let is_bare = config.common().show == Show::Overdraw || config.is_transparent();
+        Self::new(config.color(), if is_bare { [0.0; 4] } else { config.common().paper.extend(1.0).into() })
     }
 
     /// The same, with the surface target if a later pass reads that.

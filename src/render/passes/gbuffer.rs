@@ -43,7 +43,8 @@ pub fn inputs(config: &RenderConfig) -> Vec<Input> {
 pub fn holds(material: &MaterialVariant, styled: &Styled) -> bool {
     let own = material.features;
     let has_two_colors = own.texture && own.vertex_color && styled.style.mentions("painted");
-    material.is_surface() && own.alpha != AlphaMode::Blend && !styled.style.alters_depth && !has_two_colors
+    let needs_more = has_two_colors || own.toon || styled.sticks_to_surface() || styled.style.mentions("rest_position");
+    material.is_surface() && own.alpha != AlphaMode::Blend && !styled.style.alters_depth && !needs_more
 }
 
 fn steps(config: &RenderConfig) -> Result<Vec<Step>> {

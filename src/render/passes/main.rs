@@ -1,12 +1,13 @@
 //! Every surface through its style: from the G-buffer if there is one, and otherwise as it is drawn.
 
 use super::description::{Attachment, CostUnit, Pass, PassWork, Step};
-use super::surfaces::{Layer, mesh_state};
+use super::surfaces::{Layer, UNSHADED_STREAMS, defines, mesh_state};
 use super::{gbuffer, shadow};
 use crate::gpu::{Blend, ShaderModule};
 use crate::render::config::RenderConfig;
-use crate::render::interface::{AlphaMode, Features, Role};
+use crate::render::interface::{AlphaMode, Features, OcclusionIn, Role};
 use crate::render::resources::{DrawStateDesc, Hull, MaterialVariant, StyleSetDesc, pass_module};
+use crate::scene::SOLID_ALPHA;
 use crate::settings::{Parameters, Show, Styled};
 use anyhow::{Result, ensure};
 use ash::vk;
@@ -56,8 +57,29 @@ fn states(material: &MaterialVariant, styled: &Styled, config: &RenderConfig) ->
     let alpha = material.features.alpha;
     let entry = if alpha == AlphaMode::Mask { "main_cutout.frag" } else { "main.frag" };
     let writes_surfaces = config.keeps_surfaces() && alpha != AlphaMode::Blend;
-    let fragment = styled_module(entry, Vec::from_iter(writes_surfaces.then_some("PASS_SURFACES")), styled, config)?;
-    Ok(vec![with_style(mesh_state(material, styled, config, fragment, writes_surfaces)?, styled, config)])
+    // Alpha to coverage would also write its alpha to the picture.
+    let masks_samples = alpha == AlphaMode::Mask && config.is_transparent();
+    let defines =
+        [defines(styled, writes_surfaces), Vec::from_iter(masks_samples.then_some("PASS_TRANSPARENT"))].concat();
+    let mut state =
+        mesh_state(material, styled, config, styled_module(entry, defines, styled, config)?, writes_surfaces)?;
+    if masks_samples {
+        state.pipeline.blend = Blend::Replace;
+    }
+    let has_solid_texels = alpha == AlphaMode::Blend && material.is_surface() && !material.is_see_through;
+    Ok([with_style(state, styled, config)]
+        .into_iter()
+        .chain(has_solid_texels.then(|| solid_texels(material)))
+        .collect())
+}
+
+fn solid_texels(material: &MaterialVariant) -> DrawStateDesc {
+    let mut material = material.clone();
+    (material.features.alpha_is_coverage, material.constants.color.w) = (false, SOLID_ALPHA);
+    let mut state = material.unshaded_state("depth.vert", None, "depth_cutout.frag", Features::default());
+    (state.pipeline.streams, state.pipeline.depth_bias) = (UNSHADED_STREAMS, material.depth_bias());
+    (state.pipeline.blend, state.pipeline.writes_other_colors) = (Blend::NoColor, false);
+    DrawStateDesc { layer: Layer::SolidOfBlended as u8, cull: material.cull(), ..state }
 }
 
 /// A draw over the whole picture for each style, and with several samples a second for the pixels that hold an edge.
@@ -70,11 +92,12 @@ fn deferred(config: &RenderConfig) -> Result<Step> {
                 emission: true,
                 uv: gbuffer::uvs(config).is_some(),
                 style_slot,
+                occlusion: OcclusionIn::NormalMap,
                 part,
                 ..Features::default()
             };
             procedural.push(with_style(
-                DrawStateDesc::fullscreen(fragment.clone(), config.features(own)),
+                DrawStateDesc::fullscreen(fragment.clone(), config.lit_features(own, styled)),
                 styled,
                 config,
             ));
@@ -86,7 +109,12 @@ fn deferred(config: &RenderConfig) -> Result<Step> {
 
 fn ground(config: &RenderConfig) -> Result<DrawStateDesc> {
     let (styled, own) = (&config.settings.base, Features { normals: true, role: Role::Ground, ..Features::default() });
-    let fragment = styled_module("ground.frag", Vec::new(), styled, config)?;
+    let fragment = styled_module(
+        "ground.frag",
+        Vec::from_iter(config.is_transparent().then_some("PASS_TRANSPARENT")),
+        styled,
+        config,
+    )?;
     let mut state = with_style(DrawStateDesc::new("ground.vert", Some(fragment), config.features(own)), styled, config);
     (state.pipeline.depth_write, state.pipeline.writes_other_colors) = (false, false);
     Ok(DrawStateDesc { layer: Layer::Ground as u8, cull: vk::CullModeFlags::BACK, procedural_vertices: 6, ..state })

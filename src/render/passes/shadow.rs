@@ -1,9 +1,10 @@
 //! Depth from one directional light, fitted to what the camera sees. Cascades are tiles of one image.
 
 use super::description::{Attachment, CostUnit, Input, Pass, PassWork, Step};
-use crate::gpu::{SamplerDesc, Stream};
+use super::surfaces::UNSHADED_STREAMS;
+use crate::gpu::SamplerDesc;
 use crate::render::config::RenderConfig;
-use crate::render::interface::{COLORS, FIRST_UVS, Features, INSTANCES, POSITIONS, SECOND_UVS, SHADOW_MAP};
+use crate::render::interface::{Features, SHADOW_MAP};
 use crate::render::resources::{DrawStateDesc, Hull, MaterialVariant, ViewKind};
 use crate::scene::Form;
 use crate::settings::Styled;
@@ -12,9 +13,6 @@ use ash::vk;
 
 pub static PASS: Pass =
     Pass { name: "shadow", color: [0, 165, 225], work: PassWork::Render { unit: CostUnit::Triangle, steps } };
-
-/// Only cut-outs read past the positions.
-const STREAMS: &[Stream] = &[INSTANCES, POSITIONS, COLORS, FIRST_UVS, SECOND_UVS];
 
 fn steps(config: &RenderConfig) -> Result<Vec<Step>> {
     let depth = Some(Attachment::new(config.shadow_map(), [1.0; 4]));
@@ -31,14 +29,16 @@ fn states<const CASCADE: i32>(material: &MaterialVariant, _: &Styled, _: &Render
     let mut state = material.unshaded_state(
         "shadow.vert",
         None,
-        "shadow_cutout.frag",
+        "depth_cutout.frag",
         Features { part: CASCADE, ..Features::default() },
     );
-    state.pipeline.streams = STREAMS;
+    state.pipeline.streams = UNSHADED_STREAMS;
     state.pipeline.depth_test = vk::CompareOp::LESS;
     state.pipeline.depth_bias = [2, 1];
-    // A solid's far side adds nothing. A sheet casts a shadow whichever way it faces.
-    state.cull = if material.form == Form::Solid { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
+    // A solid's far side adds nothing. A sheet casts a shadow whichever way it faces, but where the camera can see in
+    // through a ceiling, so can the light.
+    let has_one_side = material.form == Form::Solid || (material.is_overhead && !material.double_sided);
+    state.cull = if has_one_side { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
     Ok(vec![state])
 }
 

@@ -3,6 +3,7 @@
 use super::style_set::{StyleSet, StyleSetDesc};
 use crate::gpu::{Blend, Pipeline, PipelineDesc, ShaderModule};
 use crate::render::interface::{Features, MaterialConstants};
+use crate::scene::EdgeList;
 use crate::shader::embedded;
 use anyhow::Result;
 use ash::vk;
@@ -29,12 +30,24 @@ pub enum DrawOrder {
     BackToFront,
 }
 
+/// What of an object a state draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Primitives {
+    #[default]
+    Mesh,
+    /// Its mesh, only while the eye is outside its bounds.
+    MeshFromOutside,
+    MeshFromInside,
+    Edges(EdgeList),
+}
+
 /// How a pass draws one material, or something that needs none.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DrawStateDesc {
     /// Within a pass, lower layers are drawn first. All states of a layer have one order.
     pub layer: u8,
     pub order: DrawOrder,
+    pub primitives: Primitives,
     pub pipeline: PipelineDesc,
     pub cull: vk::CullModeFlags,
     pub constants: MaterialConstants,
@@ -69,7 +82,20 @@ impl DrawStateDesc {
         };
         let (layer, order, cull, constants, textures, runs_style, style_set, margin, procedural_vertices) =
             Default::default();
-        Self { layer, order, pipeline, cull, constants, textures, runs_style, style_set, margin, procedural_vertices }
+        let primitives = Primitives::Mesh;
+        Self {
+            layer,
+            order,
+            primitives,
+            pipeline,
+            cull,
+            constants,
+            textures,
+            runs_style,
+            style_set,
+            margin,
+            procedural_vertices,
+        }
     }
 
     /// One triangle that covers the picture, in front of everything.
@@ -102,6 +128,7 @@ pub struct Batching {
     pub step: usize,
     pub layer: u8,
     pub order: DrawOrder,
+    pub primitives: Primitives,
     pub cull: vk::CullModeFlags,
     pub view: ViewKind,
     pub has_margin: bool,

@@ -1,7 +1,10 @@
 //! All meshes in one buffer for each stream, so that a whole pass can be a few multi-draws.
 
+use super::edge_buffer::{EdgeBuffer, quad_indices};
 use crate::gpu::{Buffer, Gpu, MemoryLocation, Stream, Uploader};
-use crate::render::interface::{COLORS, FIRST_UVS, INSTANCES, NORMALS, POSITIONS, SECOND_UVS, WELDED, pack_direction};
+use crate::render::interface::{
+    COLORS, FIRST_UVS, INSTANCES, NORMALS, POSITIONS, REST_POSITIONS, SECOND_UVS, WELDED, pack_direction,
+};
 use crate::scene::{Scene, Vertices};
 use anyhow::Result;
 use ash::vk::{self, BufferUsageFlags as Usage};
@@ -9,17 +12,18 @@ use bytemuck::{cast_slice, pod_collect_to_vec};
 use glam::Vec3;
 use std::borrow::Cow;
 
-const VERTEX_STREAMS: [Stream; 6] = [POSITIONS, NORMALS, WELDED, COLORS, FIRST_UVS, SECOND_UVS];
+const VERTEX_STREAMS: [Stream; 7] = [POSITIONS, NORMALS, WELDED, COLORS, FIRST_UVS, SECOND_UVS, REST_POSITIONS];
 
 pub struct Geometry {
     /// Only the streams that some mesh has.
     streams: Vec<(Stream, Buffer)>,
     pub indices: Buffer,
     pub index_type: vk::IndexType,
-    /// For each mesh.
+    /// For each mesh, then for the edges' quads.
     pub first_index: Vec<u32>,
     /// For each instance. Those that deform have vertices of their own; the rest share their mesh's.
     pub first_vertex: Vec<u32>,
+    pub edges: EdgeBuffer,
 }
 
 pub fn packed_directions(directions: &[Vec3], scale: f32) -> Vec<u8> {
@@ -43,7 +47,7 @@ pub fn stream_bytes(vertices: &Vertices, stream: Stream) -> Cow<'_, [u8]> {
 
 impl Geometry {
     /// `objects` is the length of the instance stream, which is filled when the scene is posed.
-    pub fn new(gpu: &Gpu, uploader: &mut Uploader, scene: &Scene, objects: usize) -> Result<Self> {
+    pub fn new(gpu: &Gpu, uploader: &mut Uploader, scene: &mut Scene, objects: usize) -> Result<Self> {
         let mut shared = vec![None; scene.meshes.len()];
         let mut copies: Vec<(&Vertices, u32)> = Vec::new();
         let mut count = 0;
@@ -59,6 +63,9 @@ impl Geometry {
             first_vertex.push(first);
         }
 
+        let points = Vertices { positions: scene.junctions.points.clone(), ..Vertices::default() };
+        copies.push((&points, count));
+
         let create = |name: &str, bytes: usize, usage: Usage| {
             Buffer::new(gpu, name, bytes, usage | Usage::TRANSFER_DST, MemoryLocation::Device)
         };
@@ -66,15 +73,16 @@ impl Geometry {
             INSTANCES,
             create(INSTANCES.name, objects * INSTANCES.stride(), Usage::VERTEX_BUFFER | Usage::STORAGE_BUFFER)?,
         )];
-        for stream in VERTEX_STREAMS {
+        let deforms = scene.meshes.iter().any(|mesh| mesh.deforms());
+        for stream in VERTEX_STREAMS.into_iter().filter(|&stream| deforms || stream != REST_POSITIONS) {
             for &(vertices, first) in &copies {
                 let bytes = stream_bytes(vertices, stream);
                 if bytes.is_empty() {
                     continue;
                 }
                 if streams.last().is_none_or(|(last, _)| *last != stream) {
-                    streams
-                        .push((stream, create(stream.name, count as usize * stream.stride(), Usage::VERTEX_BUFFER)?));
+                    let bytes = (count as usize + points.len()) * stream.stride();
+                    streams.push((stream, create(stream.name, bytes, Usage::VERTEX_BUFFER | Usage::STORAGE_BUFFER)?));
                 }
                 let last = streams.len() - 1;
                 uploader.buffer(&mut streams[last].1, first as usize * stream.stride(), &bytes)?;
@@ -83,20 +91,22 @@ impl Geometry {
 
         let is_narrow = scene.meshes.iter().all(|mesh| mesh.vertices.len() <= usize::from(u16::MAX));
         let (index_type, index_bytes) = if is_narrow { (vk::IndexType::UINT16, 2) } else { (vk::IndexType::UINT32, 4) };
-        let total: usize = scene.meshes.iter().map(|mesh| mesh.indices.len()).sum();
+        let quads = quad_indices();
+        let lists = scene.meshes.iter().map(|mesh| &mesh.indices).chain([&quads]);
+        let total: usize = lists.clone().map(Vec::len).sum();
         let mut indices = create("indices", total * index_bytes, Usage::INDEX_BUFFER)?;
         let mut first_index = vec![0];
-        for (at, mesh) in scene.meshes.iter().enumerate() {
-            let narrowed =
-                || pod_collect_to_vec(&mesh.indices.iter().map(|&index| index as u16).collect::<Vec<u16>>()).into();
-            let bytes: Cow<'_, [u8]> = if is_narrow { narrowed() } else { cast_slice(&mesh.indices).into() };
+        for (at, list) in lists.enumerate() {
+            let narrowed = || pod_collect_to_vec(&list.iter().map(|&index| index as u16).collect::<Vec<u16>>()).into();
+            let bytes: Cow<'_, [u8]> = if is_narrow { narrowed() } else { cast_slice(list).into() };
             uploader.buffer(&mut indices, first_index[at] as usize * index_bytes, &bytes)?;
-            first_index.push(first_index[at] + mesh.indices.len() as u32);
+            first_index.push(first_index[at] + list.len() as u32);
         }
-        Ok(Self { streams, indices, index_type, first_index, first_vertex })
+        let edges = EdgeBuffer::new(gpu, uploader, scene, &first_vertex, count)?;
+        Ok(Self { streams, indices, index_type, first_index, first_vertex, edges })
     }
 
-    /// A stream's buffer. Positions, the widest stream, stand in for one that no mesh has and no shader will read.
+    /// A stream's buffer. Positions, the widest stream, stand in for one that no mesh has, and are at rest if none deforms.
     pub fn buffer(&self, stream: Stream) -> &Buffer {
         let find = |wanted: Stream| self.streams.iter().find(|(known, _)| *known == wanted).map(|(_, buffer)| buffer);
         find(stream).or_else(|| find(POSITIONS)).expect("every mesh has positions")

@@ -3,7 +3,7 @@
 use super::cache::Cache;
 use super::draw_state::{DrawState, DrawStateDesc};
 use super::geometry::Geometry;
-use super::material::{Hull, MaterialVariant, effective_alpha};
+use super::material::{Hull, MaterialVariant};
 use super::style_set::StyleSets;
 use super::textures::{SampledImage, TextureSet, Textures};
 use crate::gpu::{Gpu, Image, ImageDesc, Pipeline, PipelineDesc, PipelineLayout, Sampler, SamplerDesc, Uploader};
@@ -22,6 +22,8 @@ pub struct Object {
     pub part: u32,
     pub material: u32,
     pub variant: u32,
+    /// Entries of the edge buffer's runs: its part's own, and where it meets others.
+    pub edges: [u32; 2],
 }
 
 pub struct GpuScene {
@@ -54,7 +56,7 @@ impl GpuScene {
             "there is nothing to draw"
         );
         scene.prepare(Effort::Full);
-        let (objects, mut variants) = list_objects(&scene);
+        let (mut objects, mut variants) = list_objects(&scene);
         let mut wanted: Vec<TextureSet> = Vec::new();
         let mut known = HashMap::new();
         for variant in &mut variants {
@@ -65,7 +67,11 @@ impl GpuScene {
         }
         let layout = pipeline_layout(gpu)?;
         let mut uploader = Uploader::new(gpu)?;
-        let geometry = Geometry::new(gpu, &mut uploader, &scene, objects.len())?;
+        let geometry = Geometry::new(gpu, &mut uploader, &mut scene, objects.len())?;
+        for Object { instance, part, edges, .. } in &mut objects {
+            let own = geometry.edges.of_parts[&(geometry.first_vertex[*instance as usize], *part)];
+            *edges = [own, geometry.edges.of_junctions.get(&(*instance, *part)).copied().unwrap_or(0)];
+        }
         let textures = Textures::new(gpu, &layout, &mut uploader, &mut scene, &wanted)?;
         let blank = SampledImage::blank(gpu, &mut uploader)?;
         uploader.finish()?;
@@ -126,7 +132,7 @@ impl GpuScene {
 fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
     let rest = scene.pose(AnimationTime::default());
     let textures = scene.textures.iter().zip(scene.textures_with_alpha_in_use());
-    let has_clear_texels: Vec<bool> = textures.map(|(texture, in_use)| in_use && texture.has_alpha()).collect();
+    let is_coverage: Vec<bool> = textures.map(|(texture, in_use)| in_use && texture.alpha_is_coverage()).collect();
     let is_hull_material: Vec<bool> = scene.materials.iter().map(|material| marks_hull(&material.name)).collect();
     let parts_of = |instance: &'_ crate::scene::Instance| {
         scene.meshes[instance.mesh].parts.iter().zip(instance.materials.to_vec())
@@ -142,11 +148,10 @@ fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
     let mut known = HashMap::new();
     for (index, instance) in (0..).zip(&scene.instances) {
         let (mesh, placement) = (&scene.meshes[instance.mesh], scene.placement(instance, &rest));
-        let alpha_of = |part: &Part, material: usize| {
-            effective_alpha(&scene.materials[material], |at| has_clear_texels[at], part.has.colors)
-        };
+        let faces_down = (placement.matrix3 * mesh.facing).normalize_or_zero().y * mesh.facing.length() < -0.7;
+        let is_overhead = mesh.form == Form::InsideOut || faces_down;
         // A solid with holes cut in it shows its inside.
-        let has_holes = parts_of(instance).any(|(part, material)| alpha_of(part, material) != Alpha::Opaque);
+        let has_holes = parts_of(instance).any(|(_, material)| scene.materials[material].alpha != Alpha::Opaque);
         let form = if has_holes && mesh.form == Form::Solid { Form::Open } else { mesh.form };
         for (part_index, (part, material)) in (0..).zip(parts_of(instance)) {
             let is_within = |hull: &Aabb| {
@@ -157,15 +162,16 @@ fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
                 Hull::Drawn { inside_out: form == Form::InsideOut }
             } else if artists_hulls.iter().any(is_within) {
                 Hull::Replaced
-            } else {
+            } else if part.has_hull {
                 Hull::Generated
+            } else {
+                Hull::None
             };
-            let variant = *known.entry((material, part.topology, part.has, form, hull)).or_insert_with(|| {
-                variants.push(MaterialVariant {
-                    form,
-                    hull,
-                    ..MaterialVariant::new(scene, &scene.materials[material], alpha_of(part, material), part)
-                });
+            let is_decal = scene.junctions.decals.contains(&(index, part_index));
+            let key = (material, part.topology, part.has, form, hull, is_decal, is_overhead);
+            let variant = *known.entry(key).or_insert_with(|| {
+                let own = MaterialVariant::new(scene, &scene.materials[material], part, &is_coverage);
+                variants.push(MaterialVariant { form, hull, is_decal, is_overhead, ..own });
                 variants.len() - 1
             });
             if let Some(texture) = scene.materials[material].texture.filter(|texture| !texture.sampling.magnify_nearest)
@@ -181,6 +187,7 @@ fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
                 part: part_index,
                 material: material as u32,
                 variant: variant as u32,
+                edges: [0; 2],
             });
         }
     }

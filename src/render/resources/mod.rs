@@ -2,6 +2,7 @@
 
 mod cache;
 mod draw_state;
+mod edge_buffer;
 mod geometry;
 mod gpu_scene;
 mod material;
@@ -9,7 +10,8 @@ mod separation_lut;
 mod style_set;
 mod textures;
 
-pub use draw_state::{Batching, DrawOrder, DrawStateDesc, DrawStates, ViewKind, pass_module, pass_variant};
+pub use draw_state::{Batching, DrawOrder, DrawStateDesc, DrawStates, Primitives, ViewKind, pass_module, pass_variant};
+pub use edge_buffer::MOST_EDGES_IN_DRAW;
 pub use geometry::{WELDED_SCALE, packed_directions, stream_bytes};
 pub use gpu_scene::{GpuScene, pipeline_layout};
 pub use material::{Hull, MaterialVariant};

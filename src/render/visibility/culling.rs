@@ -7,14 +7,17 @@ use super::objects::{ObjectVisibility, Visibility};
 use super::pose::{PosedScene, RenderObject};
 use crate::gpu::DrawCommand;
 use crate::render::config::{AUTO_SHADOW_SIZE, RenderConfig};
-use crate::render::resources::{Batching, DrawOrder, DrawStates, GpuScene, ViewKind};
-use crate::scene::{Cluster, Form, Framing};
+use crate::render::interface::AlphaMode;
+use crate::render::resources::{Batching, DrawOrder, DrawStates, GpuScene, MOST_EDGES_IN_DRAW, Primitives, ViewKind};
+use crate::scene::{Cluster, EdgeList, Form, Framing};
 use ash::vk::CullModeFlags as Cull;
 
 /// The furthest that a level of detail may stray, in pixels or shadow texels.
 const TOLERANCE: f32 = 0.5;
 /// A small object is mostly edge, so the same shift changes more of it. It may stray by only this share of its radius.
 const TOLERANCE_OF_RADIUS: f32 = 0.004;
+/// With less room than this, in the pixels that settings use, an edge has faded out. Its shader agrees.
+const LEAST_ROOM: f32 = 2.0;
 /// Back faces that must be drawn are mostly hidden. Drawn last, they fail the depth test before they are shaded.
 const LAST: f32 = f32::MAX;
 
@@ -28,6 +31,8 @@ pub struct Culler<'a> {
     wide_frustum: Frustum,
     /// How far a shadow may stray. It follows no setting of the shadow pass, which must not change the other passes.
     shadow_tolerance: f32,
+    largest_subject_radius: f32,
+    scale: f32,
     is_on: bool,
 }
 
@@ -71,6 +76,8 @@ impl<'a> Culler<'a> {
             frustum,
             wide_frustum: Frustum::new(frustum.camera, config.size, margin),
             shadow_tolerance: TOLERANCE * usual_texel.max(visibility.nearest_pixel),
+            largest_subject_radius: framing.largest_subject_radius(),
+            scale: config.common().scale,
             is_on: config.culls(),
         }
     }
@@ -89,7 +96,21 @@ impl<'a> Culler<'a> {
         let own_detail = self.detail(index, is_in_view, 1.0);
 
         for &state in &self.states.of_material[object.variant as usize] {
-            let batching @ Batching { order, cull, view, has_margin, .. } = self.states.batching[state as usize];
+            let batching @ Batching { order, primitives, cull, view, has_margin, .. } =
+                self.states.batching[state as usize];
+            let is_inside =
+                || self.posed.instance_bounds[self.instance(index)].distance_to(self.frustum.camera.eye.into()) == 0.0;
+            match primitives {
+                Primitives::MeshFromOutside if is_inside() => continue,
+                Primitives::MeshFromInside if !is_inside() => continue,
+                Primitives::Edges(list) => {
+                    if is_near_view {
+                        self.add_edges(index, state, list, batcher);
+                    }
+                    continue;
+                }
+                _ => {}
+            }
             let (depth, detail) = match view {
                 ViewKind::Light(cascade) if !casts(cascade) => continue,
                 ViewKind::Light(cascade) if is_in_view || cascade == 0 => (0.0, &own_detail),
@@ -113,6 +134,12 @@ impl<'a> Culler<'a> {
                 push(Sides::Backs, detail.draw, LAST);
             } else if detail.clusters.is_empty() {
                 push(sides, detail.draw, depth);
+            } else if order == DrawOrder::BackToFront {
+                let placement = &self.posed.placements[self.instance(index)];
+                for cluster in detail.clusters {
+                    let depth = self.frustum.depth(placement.transform_point3a(cluster.centre.into()));
+                    push(sides, object.piece(detail.mesh_start, &cluster.indices), depth);
+                }
             } else {
                 let culler = self.cluster_culler(index, batching);
                 for cluster in detail.clusters.iter().filter(|cluster| culler.needs(cluster, cull)) {
@@ -127,10 +154,34 @@ impl<'a> Culler<'a> {
         }
     }
 
+    /// Those with room enough to show. A sky or a vast floor has none.
+    fn add_edges(&self, index: usize, state: u32, list: EdgeList, batcher: &mut DrawBatcher) {
+        let (geometry, object) = (&self.gpu_scene.geometry, &self.posed.objects[index]);
+        if object.bounds.radius() > self.largest_subject_radius {
+            return;
+        }
+        let least = LEAST_ROOM * self.scale * self.frustum.pixel_size_at(&object.bounds) / object.stretch;
+        for run in self.gpu_scene.objects[index].edges.map(|entry| &geometry.edges.runs[entry as usize][list as usize])
+        {
+            let count = run.rooms.partition_point(|&room| room > least || !self.is_on);
+            for start in (0..count).step_by(MOST_EDGES_IN_DRAW) {
+                let draw = DrawCommand {
+                    index_count: 6 * (count - start).min(MOST_EDGES_IN_DRAW) as u32,
+                    first_index: geometry.first_index[self.gpu_scene.scene.meshes.len()],
+                    vertex_offset: 4 * (run.first as i32 + start as i32),
+                    ..object.whole
+                };
+                batcher.push(BatchKey { state, mirrored: false, sides: Sides::OfState }, DrawOrder::Any, draw, 0.0);
+            }
+        }
+    }
+
     /// One level serves all passes: a caster that differed from its own surface would shadow it.
     fn detail(&self, index: usize, is_seen: bool, fineness: f32) -> Detail<'_> {
         let (gpu_scene, object @ RenderObject { bounds, .. }) = (self.gpu_scene, &self.posed.objects[index]);
-        if !self.is_on || !object.has_choices {
+        // A blended part's clusters are what sorts it.
+        let is_blended = || gpu_scene.variants[object.variant as usize].features.alpha == AlphaMode::Blend;
+        if !object.has_choices || !(self.is_on || is_blended()) {
             return Detail { draw: object.whole, clusters: &[], mesh_start: 0 };
         }
         let mut tolerance = self.shadow_tolerance / fineness;

@@ -11,7 +11,7 @@ use crate::gpu::DrawCommand;
 use crate::render::config::RenderConfig;
 use crate::render::interface::FrameUniforms;
 use crate::render::resources::{DrawStates, GpuScene};
-use crate::scene::{Aabb, Framing};
+use crate::scene::{Aabb, Framing, Light};
 use glam::{Mat4, UVec2, Vec3A, Vec4};
 
 /// It is reused, so that a steady frame allocates next to nothing.
@@ -61,12 +61,15 @@ impl DrawList {
         };
         let view_proj = camera.view_proj(width / height, &posed.bounds.union(framing.bounds).union(ground));
         let [a, b, c, d] = [0, 1, 2, 3].map(|at| visibility.cascades.get(at).map_or(Vec4::ZERO, |it| it.transform));
+        let cone = |Light { axis, cone: [inner, outer], .. }: Light| (-axis).extend(-outer) / (inner - outer).max(1e-3);
+        let ceiling = config.ceiling.filter(|_| light.y > 0.05).map(|top| [posed.bounds.union(ground).min.y, top]);
         self.shadow_area = fit.area;
         self.uniforms = FrameUniforms {
             view_proj,
             inverse_view_proj: view_proj.as_dmat4().inverse().as_mat4(),
             shadow_cascades: Mat4::from_cols(a, b, c, d),
-            shadow_view_proj: fit.view_proj(camera.eye),
+            shadow_view_proj: ceiling
+                .map_or(fit.view_proj(camera.eye), |heights| fit.view_proj_between(camera.eye, heights)),
             eye: camera.eye.extend(camera.is_perspective().into()),
             forward: camera.forward().extend(frustum.pixel_size),
             light: light.extend(fit.resolution()),
@@ -74,6 +77,10 @@ impl DrawList {
             shadow_area: (used / side, (used - 1.0) / side).into(),
             ground_corner: corner.extend(0.0),
             ground_size: size.extend(0.0),
+            fill: view.fill.extend(0.0),
+            light_places: view.lights.map(|it| it.place - camera.eye.extend(0.0) * it.place.w),
+            light_powers: view.lights.map(|it| it.power.extend(it.range.powi(-2))),
+            light_cones: view.lights.map(cone),
             ground_anchor: framing.bounds.centre().extend(framing.bounds.radius()),
         };
     }

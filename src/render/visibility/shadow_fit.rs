@@ -73,6 +73,13 @@ impl ShadowFit {
         Mat4::from_translation(0.5 * Vec3::Z) * Mat4::from_scale(scale) * placed
     }
 
+    /// The same with depth running down from one height to another, so that the near plane clips away a roof.
+    pub fn view_proj_between(self, eye: Vec3, [floor, ceiling]: [f32; 2]) -> Mat4 {
+        let mut rows = self.view_proj(eye).transpose();
+        rows.z_axis = Vec4::new(0.0, -1.0, 0.0, ceiling - eye.y) / ((ceiling - floor).max(0.0) + 8.0 * self.texel);
+        rows.transpose()
+    }
+
     /// The smallest step that the map can tell apart, across it or in depth.
     pub fn resolution(&self) -> f32 {
         self.texel.max(self.depth_range() / DEPTH_STEPS)

@@ -1,6 +1,6 @@
 //! Camera, light and time: the settings that can change from frame to frame at no cost.
 
-use crate::scene::{AnimationTime, Camera, Framing, Lens, Playing, Pose, Scene, level_axes};
+use crate::scene::{AnimationTime, Camera, Framing, Lens, Light, MAX_LIGHTS, Playing, Pose, Scene, level_axes};
 use crate::settings::{Common, Up};
 use anyhow::{Result, ensure};
 use glam::{Mat3, Quat, Vec3};
@@ -10,6 +10,9 @@ const DEFAULT_FOV_DEGREES: f32 = 30.0;
 const DEFAULT_FORWARD: Vec3 = Vec3::new(-0.5, -0.38, -1.0);
 /// From the upper left, so that the side toward the camera has both light and shade.
 const DEFAULT_LIGHT: Vec3 = Vec3::new(-0.3, 0.72, 0.72);
+
+/// Mostly from above, and unlike for each of a room's six sides.
+const FILL: Vec3 = Vec3::new(-0.17, 0.85, 0.5);
 
 /// Vectors are in the world's axes, where Y is up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,8 +31,20 @@ pub struct ViewParams {
 pub struct View {
     pub camera: Camera,
     pub target: Vec3,
-    /// The unit direction toward the light.
+    /// The unit direction toward the key light, from the subject.
     pub light: Vec3,
+    /// The key first. Those that the scene lacks have no power.
+    pub lights: [Light; MAX_LIGHTS],
+    /// The way that the most ambient light comes from.
+    pub fill: Vec3,
+}
+
+impl View {
+    fn new(camera: Camera, target: Vec3, centre: Vec3, lights: &[Light], fill: Vec3) -> Self {
+        let dark = Light { power: Vec3::ZERO, ..Light::sun(Vec3::Y) };
+        let lights = std::array::from_fn(|at| lights.get(at).copied().unwrap_or(dark));
+        Self { camera, target, light: lights[0].seen_from(centre), lights, fill }
+    }
 }
 
 impl ViewParams {
@@ -62,13 +77,14 @@ impl ViewParams {
         if let Some([picture_width, picture_height]) = scene.picture {
             let half_height = 0.5 * (picture_height as f32).max(picture_width as f32 / aspect);
             let camera = Camera::looking(Vec3::Z, Vec3::ZERO, Lens::Orthographic(half_height));
-            return View { camera, target: Vec3::ZERO, light: Vec3::Z };
+            return View::new(camera, Vec3::ZERO, Vec3::ZERO, &[Light::sun(Vec3::Z)], FILL);
         }
         let centre = Vec3::from(framing.bounds.centre());
         let is_framed = self.position.is_none() && self.file_camera.is_none();
-        let forward = Framing::better_view(scene, pose, DEFAULT_FORWARD).filter(|_| is_framed);
+        let front = if scene.faces_away { Quat::from_rotation_y(std::f32::consts::PI) } else { Quat::IDENTITY };
+        let forward = Framing::better_view(scene, pose, front * DEFAULT_FORWARD).filter(|_| is_framed);
         let (mut camera, mut target) =
-            self.default_camera(scene, framing, pose, forward.unwrap_or(DEFAULT_FORWARD), aspect);
+            self.default_camera(scene, framing, pose, forward.unwrap_or(front * DEFAULT_FORWARD), aspect);
         match (self.position, self.target) {
             (None, None) => {}
             (position, wanted) => {
@@ -77,17 +93,28 @@ impl ViewParams {
                 target = wanted;
             }
         }
-        let usual = scene.file_light(pose).or(scene.composition.map(|[.., light]| light)).unwrap_or_else(|| {
-            forward.map_or(DEFAULT_LIGHT, |forward| level_axes(forward) * Vec3::new(-0.3, 0.3, 1.0))
-        });
-        let light = self.light.unwrap_or(usual).normalize_or(Vec3::Y);
-        let Some(degrees) = self.orbit_degrees else { return View { camera, target, light } };
+        let mut lights =
+            self.light.map_or_else(|| scene.placed_lights(pose, &framing.bounds), |it| vec![Light::sun(it)]);
+        if lights.is_empty() {
+            lights.push(Light::sun(match (scene.composition, framing.gentle_slope, forward) {
+                (Some([.., light]), ..) => light,
+                // Low and from the side, so that the slopes fall on both sides of the edge of the shade.
+                (_, Some(slope), _) => Vec3::new(-0.93, 0.17 + 0.4 * slope, 0.25),
+                (.., Some(forward)) => level_axes(forward) * Vec3::new(-0.3, 0.3, 1.0),
+                _ => front * DEFAULT_LIGHT,
+            }));
+        }
+        let Some(degrees) = self.orbit_degrees else { return View::new(camera, target, centre, &lights, front * FILL) };
 
         // Camera and light go around the model, which looks the same as the model turning.
         let turn = Quat::from_rotation_y(-degrees.to_radians());
         let around = |point: Vec3| centre + turn * (point - centre);
         let camera = Camera { eye: around(camera.eye), axes: Mat3::from_quat(turn) * camera.axes, ..camera };
-        View { camera, target: around(target), light: turn * light }
+        for Light { place, axis, .. } in &mut lights {
+            let pivot = centre * place.w;
+            (*place, *axis) = ((pivot + turn * (place.truncate() - pivot)).extend(place.w), turn * *axis);
+        }
+        View::new(camera, around(target), centre, &lights, turn * front * FILL)
     }
 
     /// The camera and its target if neither `camera.position` nor `camera.target` is set.

@@ -2,6 +2,7 @@
 
 mod shapes;
 mod still_life;
+mod street;
 mod workloads;
 
 pub(crate) use workloads::color_chart;
@@ -21,6 +22,8 @@ pub enum BuiltIn {
     Draws,
     /// A ball and a block on a slab, in one mesh: the reference input of an export.
     Reference,
+    /// A square in a small town, seen from within.
+    Street,
 }
 
 impl Scene {
@@ -28,6 +31,7 @@ impl Scene {
     pub fn built_in(which: BuiltIn) -> Self {
         let (name, scene) = match which {
             BuiltIn::Demo => ("demo", still_life::scene()),
+            BuiltIn::Street => ("street", street::scene()),
             BuiltIn::Fill => ("fill", workloads::fill()),
             BuiltIn::Triangles => ("triangles", workloads::triangles()),
             BuiltIn::Draws => ("draws", workloads::draws()),

@@ -2,14 +2,19 @@
 
 use crate::param::linear_from_srgb;
 use crate::scene::mesh::pack_color;
-use crate::scene::weld::{CREASE_DEGREES, add_creased_normals};
-use crate::scene::{Mesh, Vertices};
-use glam::{Affine3A, Vec2, Vec3};
+use crate::scene::{CREASE_DEGREES, Mesh, Vertices};
+use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
 
 /// `0xRRGGBB` in linear light.
 pub fn rgb(hex: u32) -> Vec3 {
     Vec3::from([16, 8, 0].map(|shift| linear_from_srgb((hex >> shift & 255) as f32 / 255.0)))
+}
+
+/// A place, and a turn about Y, X and Z in degrees.
+pub fn at(position: [f32; 3], turns: [f32; 3]) -> Affine3A {
+    let [yaw, pitch, roll] = turns.map(f32::to_radians);
+    Affine3A::from_rotation_translation(Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll), position.into())
 }
 
 /// A smooth curve through `knots`, for `along` from 0 to 1 (Catmull-Rom).
@@ -100,14 +105,20 @@ impl Shape {
         self
     }
 
+    pub fn inside_out(mut self) -> Self {
+        self.indices.reverse();
+        self
+    }
+
     pub fn and(mut self, other: Self) -> Self {
         self.indices.extend(other.indices.iter().map(|index| index + self.vertices.len() as u32));
         self.vertices.append(other.vertices);
         self
     }
 
-    pub fn mesh(mut self) -> Mesh {
-        add_creased_normals(&mut self.vertices, vec![(&mut self.indices, CREASE_DEGREES)]);
-        Mesh::of_triangles(self.vertices, self.indices)
+    pub fn mesh(self) -> Mesh {
+        let mut mesh = Mesh::of_triangles(self.vertices, self.indices);
+        mesh.smooth_last_part(CREASE_DEGREES);
+        mesh
     }
 }

@@ -1,8 +1,8 @@
 //! The demo scene: a jug, fruit, books and a plant on a checked cloth, lit from a window on the left.
 
-use super::shapes::{Shape, curve, rgb};
+use super::shapes::{Shape, at, curve, rgb};
 use crate::scene::{Alpha, Material, Scene, Texture};
-use glam::{Affine2, Affine3A, EulerRot, Quat, Vec2, Vec3};
+use glam::{Affine2, Affine3A, Quat, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 use std::f32::consts::PI;
 
@@ -13,12 +13,6 @@ const YELLOW: u32 = 0xffd230;
 const ORANGE: u32 = 0xff9426;
 const GREEN: u32 = 0x2aa86c;
 const BARK: u32 = 0x6b4226;
-
-/// A place on the table, and a turn about Y, X and Z in degrees.
-fn at(position: [f32; 3], turns: [f32; 3]) -> Affine3A {
-    let [yaw, pitch, roll] = turns.map(f32::to_radians);
-    Affine3A::from_rotation_translation(Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll), position.into())
-}
 
 pub fn scene() -> Scene {
     let composition = [Vec3::new(0.9, 4.2, 10.5), Vec3::new(0.12, 1.52, 0.0), Vec3::new(-0.62, 0.58, 0.56)];

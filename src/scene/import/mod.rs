@@ -1,6 +1,7 @@
 //! Reading files into a scene.
 
 mod gltf;
+mod layers;
 mod mtl;
 mod obj;
 mod picture;
@@ -10,7 +11,7 @@ mod sidecars;
 mod statements;
 mod stl;
 
-use super::{Aabb, AnimationTime, Scene, Texture, limits, texture};
+use super::{Aabb, AnimationTime, Scene, Texture, TextureRef, limits, texture};
 use crate::error::Error;
 use crate::files::check_size;
 use anyhow::{Context, Result, bail, ensure};
@@ -42,7 +43,7 @@ fn read(path: &Path, chosen: Option<&str>, sidecars: &Sidecars) -> Result<Scene>
     refuse_lfs_pointer(&start)?;
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         _ if start.starts_with(b"glTF") => gltf::read(path, chosen, sidecars),
-        "gltf" | "glb" => gltf::read(path, chosen, sidecars),
+        "gltf" | "glb" | "vrm" => gltf::read(path, chosen, sidecars),
         "obj" => obj::read(path, sidecars),
         "ply" => ply::read(path, sidecars),
         "stl" => stl::read(path),
@@ -94,9 +95,10 @@ impl Scene {
             if material.emission_map.is_some_and(|map| places[map.texture].is_none()) {
                 material.emission = glam::Vec3::ZERO;
             }
-            for slot in material.texture_slots() {
-                *slot = slot.and_then(|used| Some(super::TextureRef { texture: places[used.texture]?, ..used }));
-            }
+            let placed = |used: TextureRef| Some(TextureRef { texture: places[used.texture]?, ..used });
+            material.texture_slots().into_iter().for_each(|slot| *slot = slot.and_then(placed));
+            material.layers.retain_mut(|(_, map)| placed(*map).map(|placed| *map = placed).is_some());
         }
+        self.bake_layers();
     }
 }

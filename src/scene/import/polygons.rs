@@ -2,8 +2,7 @@
 
 use crate::param::linear_from_srgb;
 use crate::scene::mesh::{Attributes, Span, pack_color};
-use crate::scene::weld::{CREASE_DEGREES, add_creased_normals};
-use crate::scene::{Material, Mesh, Scene, Topology, Vertices, limits};
+use crate::scene::{CREASE_DEGREES, Material, Mesh, Scene, Topology, Vertices, limits};
 use anyhow::{Result, bail};
 use glam::{Affine3A, DVec3, Vec3};
 use std::collections::BTreeMap;
@@ -69,24 +68,15 @@ impl Polygons {
     }
 
     /// Makes the polygons the one mesh of `scene`, which has their materials.
-    pub fn finish(mut self, mut scene: Scene) -> Result<Scene> {
-        let is_smoothed = |(kind, topology): (Kind, Topology)| topology == Topology::Triangles && !kind.has.normals;
-        let to_smooth: Vec<_> = self
-            .lists
-            .iter_mut()
-            .filter(|(key, _)| is_smoothed(**key))
-            .map(|((kind, _), list)| (list, if kind.flat { 0.5 * CREASE_DEGREES } else { CREASE_DEGREES }))
-            .collect();
-        if !to_smooth.is_empty() && self.vertices.positions.iter().all(|position| position.is_finite()) {
-            add_creased_normals(&mut self.vertices, to_smooth);
-        }
-
+    pub fn finish(self, mut scene: Scene) -> Result<Scene> {
         let mut mesh = Mesh::default();
         let all = mesh.add_vertices(self.vertices)?;
         let mut materials = Vec::new();
-        for (key @ (kind, topology), indices) in self.lists {
-            let has = Attributes { normals: kind.has.normals || is_smoothed(key), ..kind.has };
+        for ((kind @ Kind { has, .. }, topology), indices) in self.lists {
             mesh.add_part(&Span { has, ..all.clone() }, topology, indices)?;
+            if topology == Topology::Triangles && !has.normals {
+                mesh.smooth_last_part(if kind.flat { 0.5 * CREASE_DEGREES } else { CREASE_DEGREES });
+            }
             materials.push(kind.material.unwrap_or_else(|| {
                 scene.add_material(match topology {
                     _ if has.colors => Material { double_sided: true, ..Material::default() },

@@ -28,9 +28,9 @@ pub fn jump_flood(reach: u32) -> Vec<Taps> {
 }
 
 pub fn steps(config: &RenderConfig, spread: fn(u32) -> Vec<Taps>) -> Result<Vec<Step>> {
-    let outline = |Styled { common, .. }: &Styled| {
+    let outline = |styled @ Styled { common, .. }: &Styled| {
         let shape = Vec4::new(common.outline_width, common.outline_slip.x, common.outline_slip.y, common.outline_warp);
-        [shape * config.common().scale, common.outline_color.unwrap_or(config.common().paper).extend(1.0)]
+        [shape * config.common().scale, config.outline_color(styled).extend(1.0)]
     };
     let mut outlines: Vec<[Vec4; 2]> = config.settings.all_styled().map(outline).collect();
     let reach = outlines.iter().map(|[shape, _]| shape.x + shape.yz().length() + 1.5 * shape.w).fold(0.0, f32::max);

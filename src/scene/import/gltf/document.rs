@@ -26,6 +26,7 @@ const ACCEPTED: &[&str] = &[
     "KHR_texture_basisu",
     "KHR_texture_transform",
     "KHR_xmp",
+    "VRM",
 ];
 /// A small file can ask for the same large accessor again and again.
 const DECODED_BYTES: u64 = 16 << 30;
@@ -52,6 +53,10 @@ pub(super) use extension;
 
 pub fn as_index<T>(value: &Value) -> Option<Index<T>> {
     Some(Index::new(value.as_u64()?.try_into().ok()?))
+}
+
+pub fn number(value: &Value, default: f32) -> f32 {
+    value.as_f64().map_or(default, |number| number as f32)
 }
 
 pub fn as_numbers<const N: usize>(value: &Value) -> Option<[f32; N]> {

@@ -1,7 +1,10 @@
 //! glTF materials, and the images that they use.
 
-use super::document::{Document, as_index, as_numbers, extension, uri_name};
+use super::document::{Document, as_index, as_numbers, extension, number, uri_name};
+use super::vrm;
 use crate::scene::import::decode_texture;
+use crate::scene::import::layers::glossed;
+use crate::scene::material::Layer;
 use crate::scene::{Alpha, Material, Mipmaps, Sampling, Scene, Texture, TextureRef, Wrap};
 use anyhow::{Context, Result};
 use glam::{Affine2, Vec2, Vec3, Vec4};
@@ -13,6 +16,8 @@ use gltf::json::{self, Index, Value};
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::collections::HashMap;
+
+const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 
 /// Reads materials as primitives ask for them, so that unused images are never decoded.
 #[derive(Default)]
@@ -34,7 +39,8 @@ impl Materials {
         }
         let mut material = match primitive.material {
             Some(index) => {
-                self.read(document, document.get(index)?).with_context(|| format!("material {}", index.value()))?
+                let read = self.read(document, document.get(index)?);
+                vrm::with_toon(document, index, read.with_context(|| format!("material {}", index.value()))?)
             }
             None => Material::default(),
         };
@@ -47,22 +53,19 @@ impl Materials {
     fn read(&mut self, document: &Document, source: &json::Material) -> Result<Material> {
         // As JSON, every kind of texture reference has one shape, extensions included.
         let written = serde_json::to_value(source)?;
-        let extensions = &written["extensions"];
-        let (factor, texture) = match extensions.get("KHR_materials_pbrSpecularGlossiness") {
+        let (extensions, usual) = (&written["extensions"], &written["pbrMetallicRoughness"]);
+        let (factor, texture) = match extensions.get(SPECULAR_GLOSSINESS) {
             Some(older) => (&older["diffuseFactor"], &older["diffuseTexture"]),
-            None => (
-                &written["pbrMetallicRoughness"]["baseColorFactor"],
-                &written["pbrMetallicRoughness"]["baseColorTexture"],
-            ),
+            None => (&usual["baseColorFactor"], &usual["baseColorTexture"]),
         };
-        let strength = extensions["KHR_materials_emissive_strength"]["emissiveStrength"].as_f64().unwrap_or(1.0) as f32;
+        let strength = number(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0);
         let emission = (Vec3::from(source.emissive_factor.0) * strength).max(Vec3::ZERO).min(Vec3::splat(1e4));
-        Ok(Material {
+        let mut material = Material {
             name: source.name.clone().unwrap_or_default(),
             color: as_numbers(factor).map_or(Vec4::ONE, Vec4::from).clamp(Vec4::ZERO, Vec4::ONE),
             texture: self.texture(document, texture, true)?,
             normal_map: self.texture(document, &written["normalTexture"], false)?,
-            normal_strength: written["normalTexture"]["scale"].as_f64().unwrap_or(1.0) as f32,
+            normal_strength: number(&written["normalTexture"]["scale"], 1.0),
             emission,
             emission_map: if emission == Vec3::ZERO {
                 None
@@ -76,7 +79,43 @@ impl Materials {
             },
             double_sided: source.double_sided,
             unlit: extensions.get("KHR_materials_unlit").is_some(),
-        })
+            ..Material::default()
+        };
+        let occlusion = Layer::Occlusion(number(&written["occlusionTexture"]["strength"], 1.0).clamp(0.0, 1.0));
+        material
+            .layers
+            .extend(self.texture(document, &written["occlusionTexture"], false)?.map(|map| (occlusion, map)));
+        self.add_gloss(document, extensions, &mut material)?;
+        self.add_transmission(document, &extensions["KHR_materials_transmission"], &mut material)?;
+        Ok(material)
+    }
+
+    fn add_gloss(&mut self, document: &Document, extensions: &Value, material: &mut Material) -> Result<()> {
+        let (factor, texture) = match (extensions.get(SPECULAR_GLOSSINESS), extensions.get("KHR_materials_sheen")) {
+            (Some(it), _) => (as_numbers(&it["specularFactor"]).unwrap_or([1.0; 3]), &it["specularGlossinessTexture"]),
+            (None, Some(it)) => (as_numbers(&it["sheenColorFactor"]).unwrap_or_default(), &it["sheenColorTexture"]),
+            (None, None) => return Ok(()),
+        };
+        let [base, gloss] = [material.color.truncate(), Vec3::from(factor)];
+        match self.texture(document, texture, true)? {
+            Some(map) => material.layers.push((Layer::Gloss([base, gloss]), map)),
+            None => material.color = glossed(base, gloss).extend(material.color.w),
+        }
+        Ok(())
+    }
+
+    fn add_transmission(&mut self, document: &Document, written: &Value, material: &mut Material) -> Result<()> {
+        // Clear glass keeps a little of its surface, and tinted glass more, or neither would show.
+        let kept = 0.15 + 0.4 * (1.0 - material.color.truncate().min_element());
+        let clearness = number(&written["transmissionFactor"], 0.0).clamp(0.0, 1.0) * (1.0 - kept);
+        if clearness > 0.0 {
+            match self.texture(document, &written["transmissionTexture"], false)? {
+                Some(map) => material.layers.push((Layer::Transmission(clearness), map)),
+                None => material.color.w *= 1.0 - clearness,
+            }
+            material.alpha = Alpha::Blend;
+        }
+        Ok(())
     }
 
     fn texture(&mut self, document: &Document, reference: &Value, is_color: bool) -> Result<Option<TextureRef>> {
@@ -105,7 +144,7 @@ impl Materials {
 
         let transform = Affine2::from_scale_angle_translation(
             as_numbers(&moved["scale"]).map_or(Vec2::ONE, Vec2::from),
-            -moved["rotation"].as_f64().unwrap_or(0.0) as f32,
+            -number(&moved["rotation"], 0.0),
             as_numbers(&moved["offset"]).map_or(Vec2::ZERO, Vec2::from),
         );
         Ok(Some(TextureRef {

@@ -8,6 +8,7 @@ mod material;
 mod mesh;
 mod meshopt_view;
 mod nodes;
+mod vrm;
 
 use super::sidecars::Sidecars;
 use crate::scene::Scene;
@@ -33,6 +34,7 @@ pub fn read(path: &Path, chosen: Option<&str>, sidecars: &Sidecars) -> Result<Sc
     scene.meshes = meshes?;
     scene.notes.extend(materials.notes);
     scene.attach_textures(textures);
+    vrm::finish(&document, &mut scene);
     animation::check_skins(&mut scene)?;
     Ok(scene)
 }

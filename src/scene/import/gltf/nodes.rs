@@ -4,10 +4,12 @@ use super::document::{Document, as_index, extension};
 use super::material::Materials;
 use super::mesh;
 use crate::scene::animation::unit_rotation;
-use crate::scene::{FileCamera, Instance, Lens, Node, Scene, Skin, Transform, limits, marks_hull};
+use crate::scene::{
+    Alpha, FileCamera, FileLight, Instance, Lens, MAX_LIGHTS, Node, Scene, Skin, Transform, limits, marks_hull,
+};
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Affine3A, Mat4, Quat, Vec3};
-use gltf::json::extensions::scene::khr_lights_punctual::Type as LightType;
+use gltf::json::extensions::scene::khr_lights_punctual::{Light, Type as LightType};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
 use std::collections::hash_map::{Entry, HashMap};
@@ -21,7 +23,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Gives `scene` every node, since a skin's joints may lie outside the chosen scene, and the cameras and light.
+    /// Gives `scene` every node, since a skin's joints may lie outside the chosen scene, and the cameras and lights.
     pub fn read(document: &Document, chosen: Option<&str>, scene: &mut Scene) -> Result<Self> {
         let nodes = &document.root.nodes;
         limits::check(nodes.len() as u64, limits::NODES, "nodes")?;
@@ -62,7 +64,7 @@ impl Tree {
         }
 
         let tree = Self { places, shown: (0..nodes.len()).filter(|&node| is_shown[node]).collect() };
-        tree.add_cameras_and_light(document, scene)?;
+        tree.add_cameras_and_lights(document, scene)?;
         Ok(tree)
     }
 
@@ -73,7 +75,7 @@ impl Tree {
             .with_context(|| format!("it refers to node {}, which does not exist", node.value()))
     }
 
-    fn add_cameras_and_light(&self, document: &Document, scene: &mut Scene) -> Result<()> {
+    fn add_cameras_and_lights(&self, document: &Document, scene: &mut Scene) -> Result<()> {
         let lights = document.root.extensions.as_ref().and_then(|extensions| extensions.khr_lights_punctual.as_ref());
         for &index in &self.shown {
             let (node, place) = (&document.root.nodes[index], self.places[index]);
@@ -91,9 +93,10 @@ impl Tree {
                 .extensions
                 .as_ref()
                 .and_then(|it| lights?.lights.get(it.khr_lights_punctual.as_ref()?.light.value()));
-            if light.is_some_and(|light| light.type_ == Valid(LightType::Directional)) {
-                scene.light.get_or_insert(place);
-            }
+            scene.lights.extend(light.and_then(|light| file_light(light, place)));
+        }
+        if scene.lights.len() > MAX_LIGHTS {
+            scene.notes.push(format!("it has {} lights, and the {MAX_LIGHTS} strongest are used", scene.lights.len()));
         }
         Ok(())
     }
@@ -106,7 +109,7 @@ impl Tree {
         scene: &mut Scene,
     ) -> Result<Vec<Index<json::Mesh>>> {
         let mut sources = Vec::new();
-        let mut by_geometry: HashMap<String, usize> = HashMap::new();
+        let mut by_geometry = HashMap::new();
         let mut by_index: HashMap<usize, (usize, Arc<[usize]>)> = HashMap::new();
         let mut skins: HashMap<usize, usize> = HashMap::new();
         let mut draws = 0;
@@ -121,7 +124,12 @@ impl Tree {
                 if used.is_empty() {
                     continue;
                 }
-                let mesh = *by_geometry.entry(mesh::geometry_key(source)).or_insert_with(|| {
+                // Sides and holes decide a mesh's winding and edges, so only meshes that agree in those are shared.
+                let sides_and_holes = used.iter().map(|&at| {
+                    (scene.materials[at].double_sided, (scene.materials[at].alpha != Alpha::Opaque).then_some(at))
+                });
+                let key = (mesh::geometry_key(source), sides_and_holes.collect::<Vec<_>>());
+                let mesh = *by_geometry.entry(key).or_insert_with(|| {
                     sources.push(mesh_index);
                     sources.len() - 1
                 });
@@ -143,6 +151,19 @@ impl Tree {
         }
         Ok(sources)
     }
+}
+
+/// `None` if it is off.
+fn file_light(light: &Light, node: usize) -> Option<FileLight> {
+    let power = Vec3::from(light.color).max(Vec3::ZERO) * light.intensity;
+    let spot = light.spot.as_ref().filter(|_| light.type_ == Valid(LightType::Spot));
+    (power.is_finite() && power.max_element() > 0.0).then(|| FileLight {
+        node,
+        power,
+        is_directional: light.type_ == Valid(LightType::Directional),
+        range: light.range.filter(|range| *range > 0.0).unwrap_or(f32::INFINITY),
+        cone: spot.map_or([-1.0, -2.0], |spot| [spot.inner_cone_angle.cos(), spot.outer_cone_angle.cos()]),
+    })
 }
 
 fn chosen_roots<'a>(document: &'a Document, chosen: Option<&str>) -> Result<&'a [Index<json::Node>]> {

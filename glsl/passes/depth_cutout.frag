@@ -1,5 +1,5 @@
 #version 450
-// Only cut-outs have a fragment stage in the shadow pass.
+// Only cut-outs have a fragment stage in passes that draw only depth.
 #include "interface.glsl"
 #include "cutout.glsl"
 

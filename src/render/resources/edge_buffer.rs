@@ -1,0 +1,87 @@
+//! Every edge that may be inked, in one storage buffer. Each is drawn as a quad whose vertices a shader makes up.
+
+use crate::gpu::{Buffer, Gpu, MemoryLocation, Uploader};
+use crate::render::interface::{EdgeData, POSITIONS};
+use crate::scene::{Edge, Edges, Scene};
+use anyhow::Result;
+use ash::vk::BufferUsageFlags as Usage;
+use glam::{UVec4, Vec4};
+use std::collections::HashMap;
+
+/// So that the quads' indices fit in 16 bits.
+pub const MOST_EDGES_IN_DRAW: usize = 1 << 13;
+
+pub fn quad_indices() -> Vec<u32> {
+    (0..MOST_EDGES_IN_DRAW as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect()
+}
+
+/// A list of edges in the buffer.
+#[derive(Clone, Debug, Default)]
+pub struct EdgeRun {
+    pub first: u32,
+    /// Each one's, from the most.
+    pub rooms: Box<[f32]>,
+}
+
+pub struct EdgeBuffer {
+    pub buffer: Buffer,
+    /// A run for each `EdgeList`. The first entry is empty.
+    pub runs: Vec<[EdgeRun; 3]>,
+    /// Entries of `runs`, by first vertex and part.
+    pub of_parts: HashMap<(u32, u32), u32>,
+    /// The same by instance and part, for where it meets others.
+    pub of_junctions: HashMap<(u32, u32), u32>,
+}
+
+impl EdgeBuffer {
+    /// `first_vertex` is each instance's, and `first_point` is where the junctions' points are among the positions.
+    pub fn new(
+        gpu: &Gpu,
+        uploader: &mut Uploader,
+        scene: &mut Scene,
+        first_vertex: &[u32],
+        first_point: u32,
+    ) -> Result<Self> {
+        let most_bytes = gpu.limits().max_storage_buffer_range as usize;
+        let (mut data, mut runs, mut is_whole) = (Vec::new(), vec![<[EdgeRun; 3]>::default()], true);
+        let mut add = |edges: &Edges, first: u32, vertices: usize| {
+            let bytes = (data.len() + edges.all().count()) * size_of::<EdgeData>();
+            let fits = bytes.max((first as usize + vertices) * POSITIONS.stride()) <= most_bytes;
+            is_whole &= fits || edges.all().next().is_none();
+            if !fits {
+                return 0;
+            }
+            runs.push(edges.0.each_ref().map(|list| {
+                let run = EdgeRun { first: data.len() as u32, rooms: list.iter().map(Edge::room).collect() };
+                data.extend(list.iter().map(|edge| edge_data(edge, first)));
+                run
+            }));
+            runs.len() as u32 - 1
+        };
+        let mut of_parts = HashMap::new();
+        for (mesh, &first) in scene.instances.iter().map(|it| &scene.meshes[it.mesh]).zip(first_vertex) {
+            for (index, part) in (0..).zip(&mesh.parts) {
+                of_parts.entry((first, index)).or_insert_with(|| add(&part.edges, first, mesh.vertices.len()));
+            }
+        }
+        let junctions = &scene.junctions;
+        let of_junctions =
+            junctions.edges.iter().map(|(&key, it)| (key, add(it, first_point, junctions.points.len()))).collect();
+        if !is_whole {
+            scene
+                .notes
+                .push("some creases are not inked: the mesh is larger than this device's storage buffers".into());
+        }
+        let usage = Usage::STORAGE_BUFFER | Usage::TRANSFER_DST;
+        data.push(EdgeData::default());
+        let mut buffer = Buffer::new(gpu, "edges", size_of_val(&data[..]), usage, MemoryLocation::Device)?;
+        uploader.buffer(&mut buffer, 0, bytemuck::cast_slice(&data))?;
+        Ok(Self { buffer, runs, of_parts, of_junctions })
+    }
+}
+
+fn edge_data(edge: &Edge, first_vertex: u32) -> EdgeData {
+    let vertices = UVec4::from(edge.vertices) + first_vertex;
+    let windings = f32::from(edge.windings[0] + 4 * edge.windings[1]);
+    EdgeData { vertices, shape: Vec4::new(edge.line_room, edge.silhouette_room, edge.degrees, windings) }
+}

@@ -1,0 +1,101 @@
+//! What the searches for junctions look through, and what they find.
+
+use crate::scene::topology::edges::Piece;
+use crate::scene::{Aabb, Alpha, AnimationTime, Edge, Edges, ObjectKey, Scene, Topology};
+use glam::{Affine3A, Vec3};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+/// In a heap of overlapping things, each is tried against only this many.
+const MOST_NEIGHBOURS: usize = 200;
+
+/// An object that keeps its place among the others of its group, whatever the clip.
+pub struct Placed<'a> {
+    pub key: ObjectKey,
+    pub group: usize,
+    pub placement: Affine3A,
+    pub positions: &'a [Vec3],
+    pub triangles: &'a [[u32; 3]],
+    pub edges: &'a Edges,
+    pub pieces: &'a [Piece],
+    pub is_opaque: bool,
+    pub is_double_sided: bool,
+}
+
+pub enum Found<'a> {
+    /// With its vertices in the world.
+    Line(&'a Placed<'a>, Edge, [Vec3; 4]),
+    Decal(ObjectKey),
+}
+
+pub fn rigid_objects<'a>(scene: &'a Scene, pieces: &'a [Vec<Piece>]) -> Vec<Placed<'a>> {
+    let moving: HashSet<usize> = scene.clips.iter().flat_map(|clip| &clip.channels).map(|it| it.node).collect();
+    let mut groups = Vec::with_capacity(scene.nodes.len());
+    for (index, node) in scene.nodes.iter().enumerate() {
+        groups.push(if moving.contains(&index) {
+            index
+        } else {
+            node.parent.map_or(usize::MAX, |parent| groups[parent])
+        });
+    }
+    let (pose, mut objects) = (scene.pose(AnimationTime::default()), Vec::new());
+    for (index, instance) in (0..).zip(&scene.instances) {
+        let (mesh, placement) = (&scene.meshes[instance.mesh], scene.placement(instance, &pose));
+        if mesh.deforms() || instance.is_hull || !placement.inverse().is_finite() {
+            continue;
+        }
+        for ((part_index, part), &material) in (0..).zip(&mesh.parts).zip(&*instance.materials) {
+            objects.extend((part.topology == Topology::Triangles).then(|| Placed {
+                key: (index, part_index),
+                group: groups[instance.node],
+                placement,
+                positions: &mesh.vertices.positions,
+                triangles: mesh.indices_of(&part.levels[0]).as_chunks().0,
+                edges: &part.edges,
+                pieces: &pieces[instance.mesh],
+                is_opaque: scene.materials[material].alpha == Alpha::Opaque,
+                is_double_sided: scene.materials[material].double_sided,
+            }));
+        }
+    }
+    objects
+}
+
+impl Placed<'_> {
+    pub fn handedness(&self) -> i8 {
+        self.placement.matrix3.determinant().signum() as i8
+    }
+
+    /// As the edge shader reckons it.
+    pub fn scale(&self) -> f32 {
+        (self.placement.matrix3.to_cols_array().iter().map(|it| it * it).sum::<f32>() / 3.0).sqrt()
+    }
+
+    pub fn point(&self, vertex: u32) -> Vec3 {
+        self.placement.transform_point3(self.positions[vertex as usize])
+    }
+}
+
+/// Numbered boxes.
+pub struct BoxTree(RTree<GeomWithData<Rectangle<[f32; 3]>, usize>>);
+
+fn envelope(bounds: Aabb) -> AABB<[f32; 3]> {
+    AABB::from_corners(bounds.min.into(), bounds.max.into())
+}
+
+impl BoxTree {
+    pub fn new(boxes: impl Iterator<Item = Aabb>) -> Self {
+        Self(RTree::bulk_load((0..).zip(boxes).map(|(at, it)| GeomWithData::new(envelope(it).into(), at)).collect()))
+    }
+
+    pub fn for_each_near(&self, bounds: Aabb, mut visit: impl FnMut(usize)) {
+        let mut tried = 0;
+        let _ = self.0.locate_in_envelope_intersecting_int(envelope(bounds), |entry| {
+            visit(entry.data);
+            tried += 1;
+            if tried < MOST_NEIGHBOURS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+    }
+}

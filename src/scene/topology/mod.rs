@@ -1,0 +1,33 @@
+//! What follows from how faces join: their winding, normals, the hull, and the edges that are inked.
+
+mod adjacency;
+mod edges;
+mod junctions;
+mod normals;
+mod shells;
+
+pub use junctions::find_junctions;
+pub use normals::remade_welded_normals;
+
+use super::{Material, Mesh};
+use adjacency::Faces;
+use shells::Shells;
+
+impl Mesh {
+    /// Mends its winding, and gives it normals, a form and edges. There is a material for each part.
+    /// Returns the connected piece that each vertex is in.
+    pub(super) fn analyze(&mut self, materials: &[&Material]) -> Vec<edges::Piece> {
+        let mut faces = Faces::new(self);
+        let mut shells = Shells::new(self, &faces, materials);
+        if shells.turn_outward(self, &mut faces) {
+            faces.link();
+            shells = Shells::new(self, &faces, materials);
+        }
+        normals::make_missing(self, &mut faces);
+        (self.form, self.facing) = shells.form(self, &faces);
+        self.vertices.welded = normals::welded(&faces, &self.vertices.positions, |face| shells.has_hull(face));
+        let pieces = edges::pieces(&faces);
+        edges::list(self, &faces, &pieces, materials);
+        pieces
+    }
+}
