@@ -31,7 +31,7 @@ Pattern surface_pattern(Surface surface) {
     vec2 position = is_x ? vec2(point.z, -point.y) : is_y ? point.xz : vec2(point.x, -point.y);
     // A slanted pixel is long and thin. Its mean size keeps the count of dots, until they would be too fine one way.
     float mean = longest * sqrt(max(max_channel(areas), 0.3));
-    float octave = log2(1.1 * surface.pixel_size / mean), scale = exp2(floor(octave));
+    float octave = log2(0.94 * surface.pixel_size / mean), scale = exp2(floor(octave));
     return Pattern(scale * position, scale * longest, max(fract(octave), 1e-6));
 }
 

@@ -5,6 +5,7 @@
 
 layout(constant_id = PASS_CONSTANTS + 0) const float CREASES = 0.0; // degrees
 layout(constant_id = PASS_CONSTANTS + 1) const bool HAS_SILHOUETTES = true;
+layout(constant_id = PASS_CONSTANTS + 2) const float LEAST_ROOM = 0.0;
 
 PASS_EDGES readonly buffer Edges { PassEdge edges[]; };
 PASS_POSITIONS readonly buffer Positions { float positions[]; };
@@ -15,9 +16,9 @@ vec3 point(uint vertex) {
     return world_point(vec3(positions[3u * vertex], positions[3u * vertex + 1u], positions[3u * vertex + 2u]));
 }
 
-// Of a line that has `room` pixels to the next. It thins with distance, and never inks over an eighth of the room.
+// Of a line that has `room` pixels to the next. It thins with distance, and is gone before it could fill the room.
 float line_width(float weight, float room) {
-    return clamp((room - 2.0) / 8.0, 0.0, weight * material.outline.x * sqrt(clamp(room / 40.0, 0.0, 1.0)));
+    return clamp((room - LEAST_ROOM) / 5.0, 0.0, weight * material.outline.x * sqrt(clamp(room / 40.0, 0.0, 1.0)));
 }
 
 void main() {
@@ -31,7 +32,8 @@ void main() {
     vec2 depths = vec2(dot(position, forward), dot(other, forward));
     float shortfall = max(1e-3 * depths.y - depths.x, 0.0) * frame.eye.w;
     position = mix(position, other, min(shortfall / max(depths.y - depths.x, 1e-30), 1.0));
-    vec3 ray = ray_to(position), along = normalize(end - start), across = cross(along, ray);
+    // All four corners must come to the same verdict, so nothing that decides it depends on which this is.
+    vec3 ray = ray_to(position), along = normalize(end - start), across = cross(along, ray_to(start));
     vec3 sideways = normalize(across - forward * dot(across, forward));
 
     // The side of the edge that each face lies on as seen, which is also whether it runs anticlockwise.
@@ -48,7 +50,7 @@ void main() {
     bool is_drawn = any(is_seen) && max(depths.x, depths.y) > 0.0 && (is_line ? is_sharp : HAS_SILHOUETTES && rooms.y > 0.0);
     // A hull stands out further at a sharp corner, and this matches it.
     float boldest = material.outline.x * (1.0 + 0.25 * smoothstep(30.0, 90.0, edge.shape.z));
-    float width = is_line ? line_width(is_border ? 0.75 : 0.6, rooms.x) : clamp((rooms.y - 2.0) / 4.0, 0.0, boldest);
+    float width = is_line ? line_width(is_border ? 0.75 : 0.6, rooms.x) : clamp((rooms.y - LEAST_ROOM) / 3.0, 0.0, boldest);
     if (FOLLOWS_OFFSETS && !is_inner) {
         // A slipped stencil shows more on the side that it moves toward, and less on the other.
         vec4 clip = frame.view_proj * vec4(position, 1.0);
@@ -66,7 +68,7 @@ void main() {
     vec3 normal = cross(along, sides.x * offset > 0.0 || is_border ? far_corners[0] : far_corners[1]);
     float slope = dot(sideways, normal) * dot(ray, normal) / -max(dot(ray, normal) * dot(ray, normal), 1e-5 * dot(normal, normal) + 1e-36);
     // A crease stays in front of its faces. The rest lean back, so that a surface that carries on from them hides them.
-    float behind = is_inner ? clamp(slope * offset, -24.0 * width, 0.0) - 1.5 / SCALE
+    float behind = is_inner ? clamp(slope * offset, -12.0 * width, 0.0) - 1.5 / SCALE
                             : (is_border ? slope * offset : 0.0) + (is_outer ? 3.0 * width : 0.0) + 1.0 / SCALE;
     float overshoot = is_outer && !is_inner ? (is_at_end ? 0.5 : -0.5) * width * opacity : 0.0;
     position += (offset * sideways + overshoot * cross(forward, sideways)) * unit;

@@ -48,6 +48,7 @@ Surface pass_lit_surface(PassPoint point, vec3 shadow) {
         float level = clamp(0.9 * surface.ambient - 0.14, 0.72, 1.0);
         surface.color *= level;
         surface.painted *= level;
+        surface.facing = min(surface.facing, surface.facing * level * level);
     }
     if (PASS_LIGHTS > 0) {
         surface = pass_with_all_lights(surface, point.position);

@@ -101,7 +101,8 @@ fn screen_space_outlines_leave_alone_the_line_where_a_floor_meets_a_wall() {
     let floor = json!({ "mesh": 0, "translation": [0, -9, 9], "rotation": [-0.5f64.sqrt(), 0, 0, 0.5f64.sqrt()], "scale": [9, 9, 9] });
     let mut studio = Studio::new(Model::square().with_nodes(json!([{ "mesh": 0, "scale": [9, 9, 9] }, floor])).scene());
     for view in ["camera.position=2,-6,12", "camera.position=-3,-7,9 msaa=4"] {
-        let picture = studio.draw(&format!("{FLAT} {INKED} {view} camera.target=0,-9,0 outline.method=edges"));
+        let picture =
+            studio.draw(&format!("{FLAT} {INKED} {view} camera.target=0,-9,0 outline.method=edges outline.creases=0"));
         assert_eq!(count(&picture, RED), 128 * 128, "{view}");
     }
 }
@@ -115,7 +116,10 @@ fn it_does_not_paint_over_sheets() {
         let picture = head_on(bowl.scene(), &format!("{INKED} {from_above}"));
         assert!([-0.4, 0.0, 0.4].iter().all(|&x| at(&picture, x, 0.2) == inside) && count(&picture, BLACK) > 500);
         let sheet = Model::square().with("materials/0/doubleSided", json!(double_sided));
-        assert_eq!(count(&head_on(sheet.scene(), &format!("{INKED} camera.position=0,0,-100")), BLACK), 0);
+        let [bare, bordered] =
+            [0, 40].map(|it| head_on(sheet.scene(), &format!("{INKED} camera.position=0,0,-100 outline.creases={it}")));
+        assert_eq!((count(&bare, BLACK), count(&bordered, RED)), (0, count(&bare, RED)));
+        assert_eq!(count(&bordered, BLACK) > 0, double_sided);
     }
 }
 

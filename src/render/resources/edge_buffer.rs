@@ -8,6 +8,8 @@ use ash::vk::BufferUsageFlags as Usage;
 use glam::{UVec4, Vec4};
 use std::collections::HashMap;
 
+/// With less room than this, in the pixels that settings use, an edge has faded out.
+pub const LEAST_ROOM: f32 = 4.5;
 /// So that the quads' indices fit in 16 bits.
 pub const MOST_EDGES_IN_DRAW: usize = 1 << 13;
 

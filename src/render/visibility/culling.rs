@@ -8,7 +8,9 @@ use super::pose::{PosedScene, RenderObject};
 use crate::gpu::DrawCommand;
 use crate::render::config::{AUTO_SHADOW_SIZE, RenderConfig};
 use crate::render::interface::AlphaMode;
-use crate::render::resources::{Batching, DrawOrder, DrawStates, GpuScene, MOST_EDGES_IN_DRAW, Primitives, ViewKind};
+use crate::render::resources::{
+    Batching, DrawOrder, DrawStates, GpuScene, LEAST_ROOM, MOST_EDGES_IN_DRAW, Primitives, ViewKind,
+};
 use crate::scene::{Cluster, EdgeList, Form, Framing};
 use ash::vk::CullModeFlags as Cull;
 
@@ -16,8 +18,6 @@ use ash::vk::CullModeFlags as Cull;
 const TOLERANCE: f32 = 0.5;
 /// A small object is mostly edge, so the same shift changes more of it. It may stray by only this share of its radius.
 const TOLERANCE_OF_RADIUS: f32 = 0.004;
-/// With less room than this, in the pixels that settings use, an edge has faded out. Its shader agrees.
-const LEAST_ROOM: f32 = 2.0;
 /// Back faces that must be drawn are mostly hidden. Drawn last, they fail the depth test before they are shaded.
 const LAST: f32 = f32::MAX;
 

@@ -29,7 +29,7 @@ impl Layer {
     }
 
     fn apply(self, [red, green, blue, alpha]: [u8; 4], own: [u8; 4]) -> [u8; 4] {
-        let less = |alpha: u8, share: f32| (f32::from(alpha) * (1.0 - share)).round() as u8;
+        let less = |alpha: u8, share: f32| (f32::from(alpha) * (1.0 - share) + 0.5) as u8;
         match self {
             Self::Occlusion(strength) => [red, green, blue, less(255, strength * f32::from(255 - own[0]) / 255.0)],
             Self::Transmission(most) => [red, green, blue, less(alpha, most * f32::from(own[0]) / 255.0)],

@@ -79,6 +79,51 @@ impl Model {
         model
     }
 
+    /// Its triangles, after a change to their list.
+    pub fn rewound(mut self, change: impl Fn(&mut Vec<[u32; 3]>)) -> Self {
+        let accessor = self.primitive()["indices"].as_u64().unwrap() as usize;
+        let view = &self.json["bufferViews"][self.json["accessors"][accessor]["bufferView"].as_u64().unwrap() as usize];
+        let [start, length] = ["byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap() as usize);
+        let mut triangles = bytemuck::pod_collect_to_vec(&self.binary[start..][..length]);
+        change(&mut triangles);
+        self.primitive()["indices"] =
+            self.accessor(bytemuck::cast_slice(&triangles), 5125, "SCALAR", 3 * triangles.len()).into();
+        self
+    }
+
+    pub fn inside_out(self) -> Self {
+        self.rewound(|triangles| triangles.iter_mut().for_each(|it| it.swap(1, 2)))
+    }
+
+    /// Adds the mesh of `other`, with its material, as the next mesh.
+    pub fn and(mut self, mut other: Self) -> Self {
+        let mut primitive = other.primitive().clone();
+        let first_accessor = self.json["accessors"].as_array().unwrap().len() as u64;
+        for (accessor, view) in
+            other.json["accessors"].as_array().unwrap().iter().zip(other.json["bufferViews"].as_array().unwrap())
+        {
+            let [start, length] = ["byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap() as usize);
+            let mut accessor = accessor.clone();
+            accessor["bufferView"] = self.view(&other.binary[start..][..length]).into();
+            self.push("accessors", accessor);
+        }
+        let shift = |index: &mut Value| *index = (index.as_u64().unwrap() + first_accessor).into();
+        primitive["attributes"].as_object_mut().unwrap().values_mut().for_each(shift);
+        shift(&mut primitive["indices"]);
+        primitive["material"] = self.push("materials", other.json["materials"][0].clone()).into();
+        self.push("meshes", json!({ "primitives": [primitive] }));
+        self
+    }
+
+    /// A white square that shows an image.
+    pub fn showing(image: image::RgbaImage) -> Self {
+        Self::textured(&data_uri(&super::pixels::encoded(image, image::ImageFormat::Png)))
+    }
+
+    pub fn colored(self, color: [f32; 4]) -> Self {
+        self.with("materials/0/pbrMetallicRoughness/baseColorFactor", json!(color))
+    }
+
     pub fn primitive(&mut self) -> &mut Value {
         &mut self.json["meshes"][0]["primitives"][0]
     }

@@ -4,14 +4,14 @@ use super::pen::{Layer, Pen};
 use crate::gpu::Blend;
 use crate::render::interface::{AlphaMode, INSTANCES};
 use crate::render::passes::surfaces::UNSHADED_STREAMS;
-use crate::render::resources::{DrawStateDesc, Hull, MaterialVariant, Primitives, pass_module};
+use crate::render::resources::{DrawStateDesc, Hull, LEAST_ROOM, MaterialVariant, Primitives, pass_module};
 use crate::scene::{CREASE_DEGREES, EdgeList};
 
 /// A quad along each edge that is sharper than `creases` degrees, or if `has_silhouettes`, on the silhouette.
 pub fn edges(material: &MaterialVariant, pen: &Pen, creases: f32, has_silhouettes: bool) -> Vec<DrawStateDesc> {
     let has_silhouettes = has_silhouettes && material.hull != Hull::Replaced;
     let mut state = DrawStateDesc::new("outline_edges.vert", Some(pass_module("outline_edges.frag")), pen.features);
-    state.pipeline.constants.extend([creases.to_bits(), has_silhouettes.into()]);
+    state.pipeline.constants.extend([creases.to_bits(), has_silhouettes.into(), LEAST_ROOM.to_bits()]);
     (state.pipeline.streams, state.pipeline.depth_write) = (&[INSTANCES], false);
     let state = pen.draws(state, Layer::Edges, Blend::Over);
     let lists = [
