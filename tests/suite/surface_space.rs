@@ -70,6 +70,7 @@ fn spacing_holds_through_a_zoom_and_nothing_pops() {
     println!("surface spacing: {least:.1} to {most:.1}");
     assert!(most / least < 2.0 && least < 12.0 && most > 12.0, "{least} to {most}");
 
+    let mut studio = Studio::new(wall(0.4).scene());
     // Through one whole octave, each small step changes the middle of the picture about as little as the others.
     for style in ["cell=12", "cell=12 shape=line", "style=riso cell=4"] {
         let _keeps_pipelines = studio.look(&format!("{FLAT} {DOTS} {style}"));
