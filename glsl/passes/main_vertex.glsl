@@ -7,6 +7,8 @@ void transform_vertex() {
     v_position = world_position();
     gl_Position = frame.view_proj * vec4(v_position, 1.0);
     v_normal = world_normal(2.0 * packed_normal.xyz - 1.0);
+    vec4 tangent = 2.0 * pass_packed_tangent - 1.0;
+    v_tangent = PASS_TANGENTS ? vec4(tangent.xyz * mat3(row_x.xyz, row_y.xyz, row_z.xyz), tangent.w * handedness()) : vec4(0.0);
 #ifdef PASS_SURFACES
     v_object = gl_InstanceIndex;
 #endif

@@ -60,7 +60,10 @@ PassPoint pass_point(vec4 texel) {
         vec2 uv = v_detail_uv.xy;
         vec3 bend = (2.0 * texture(normal_texture, uv).xyz - 1.0) * vec3(material.normal_map.shift.ww, 1.0);
         bend.xy *= gl_FrontFacing ? 1.0 : -1.0;
-        point.normal = bent_normal(point.normal, bend, mat2x3(dFdx(v_position), dFdy(v_position)), mat2(dFdx(uv), dFdy(uv)));
+        // The file's tangents stand in for how the position changes along u and v.
+        vec3 down_v = cross(v_tangent.xyz, v_normal) * v_tangent.w;
+        point.normal = PASS_TANGENTS ? bent_normal(point.normal, bend, mat2x3(v_tangent.xyz, down_v), mat2(1.0))
+                                     : bent_normal(point.normal, bend, mat2x3(dFdx(v_position), dFdy(v_position)), mat2(dFdx(uv), dFdy(uv)));
     }
     if (ROLE == ROLE_LIT && HAS_EMISSION) {
         vec3 emission = min(material.color.rgb * texture(emission_texture, v_detail_uv.zw).rgb, 1.0);

@@ -23,7 +23,7 @@ Surface pass_unlit_surface(PassPoint point) {
     if (ROLE != ROLE_PICTURE) {
         surface.painted = point.painted;
         surface.object_pixel = point.object_pixel;
-        surface.position = point.position + frame.eye.xyz;
+        surface.position = point.position + frame.eye.xyz + frame.origin.xyz;
         surface.rest_position = point.rest_position;
         surface.facing = 1.0;
     }

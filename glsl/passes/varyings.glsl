@@ -7,6 +7,7 @@ layout(location = 4) VARYING vec2 v_uv;
 layout(location = 5) VARYING vec4 v_detail_uv; // xy: normal map; zw: emission
 layout(location = 6) flat VARYING vec2 v_anchor;
 layout(location = 7) flat VARYING vec4 v_base_color;
+layout(location = 10) VARYING vec4 v_tangent;
 #ifdef PASS_SURFACES
 layout(location = 8) flat VARYING uint v_object;
 #endif

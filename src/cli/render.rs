@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 /// Draws a model or an image to a PNG, or an animation to numbered PNGs
 #[derive(clap::Args)]
 pub struct Args {
-    /// A model (glTF, GLB, OBJ, PLY, STL) or an image (PNG, JPEG, WebP) [default: the demo scene]
+    /// A model (glTF, GLB, OBJ, PLY, STL) or an image (PNG, JPEG, WebP, TIFF and others) [default: the demo scene]
     input: Option<PathBuf>,
     /// Where to write; - is stdout. A sequence adds -0000, -0001 and so on to the name
     #[arg(short, long, value_name = "OUT.png")]

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(mut_arg("size", |size| size.help("Size of the window, in pixels")))]
 pub struct Args {
-    /// A model (glTF, GLB, OBJ, PLY, STL) or an image (PNG, JPEG, WebP) [default: the demo scene]
+    /// A model (glTF, GLB, OBJ, PLY, STL) or an image (PNG, JPEG, WebP, TIFF and others) [default: the demo scene]
     input: Option<PathBuf>,
     /// Starts in the split view, with a second variant that differs by these keys
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]

@@ -14,10 +14,10 @@ mod templates;
 mod tokens;
 mod translate;
 
-use crate::files::encode_png;
+use crate::files::{encode_data_png, encode_png};
 use crate::gpu::Gpu;
 use crate::render::separation_lut;
-use crate::scene::decode_image;
+use crate::scene::image_file::{self, Reading};
 use crate::settings::{Recipe, Styled};
 use anyhow::{Context, Result};
 use serde_json::json;
@@ -106,10 +106,13 @@ impl Export {
         let files = if target == Target::Spirv { modules::files(&job) } else { functions::files(&job) };
         let mut files = files.with_context(|| format!("cannot export {} as {}", styled.style.name, target.name()))?;
         if has_table {
-            files.insert("table.png".into(), encode_png(separation_lut(&styled.table_inks()?))?);
+            files.insert("table.png".into(), encode_data_png(separation_lut(&styled.table_inks()?))?);
         }
         for (name, file) in job.texture_names().iter().zip(&styled.textures) {
-            files.insert(format!("texture_{name}.png"), encode_png(decode_image(&file.bytes, true)?)?);
+            files.insert(
+                format!("texture_{name}.png"),
+                encode_png(image_file::decode(&file.bytes, &file.path.to_string_lossy(), Reading::Picture)?)?,
+            );
         }
         files.insert("LICENSE-inkpass".into(), include_bytes!("../../LICENSE-MIT").into());
         let left_out =

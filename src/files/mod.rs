@@ -5,6 +5,7 @@ mod write;
 pub(crate) use write::{FileId, check_writable, write_whole};
 
 use anyhow::{Context, Result, ensure};
+use image::DynamicImage;
 use sha2::{Digest, Sha256};
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -55,15 +56,24 @@ pub(crate) fn nearest(typed: &str, known: &[impl AsRef<str>]) -> String {
     best.map_or_else(String::new, |(_, name)| format!(" (did you mean '{name}'?)"))
 }
 
-/// A picture as a PNG, at the encoder's fast setting.
-pub(crate) fn encode_png(picture: impl Into<image::DynamicImage>) -> Result<Vec<u8>> {
-    use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+/// An 8-bit picture as a PNG that says it is sRGB.
+pub(crate) fn encode_png(picture: impl Into<DynamicImage>) -> Result<Vec<u8>> {
+    encode(&picture.into(), Some(png::SrgbRenderingIntent::Perceptual))
+}
+
+/// One whose values are not colours.
+pub(crate) fn encode_data_png(table: impl Into<DynamicImage>) -> Result<Vec<u8>> {
+    encode(&table.into(), None)
+}
+
+fn encode(image: &DynamicImage, srgb: Option<png::SrgbRenderingIntent>) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    picture.into().write_with_encoder(PngEncoder::new_with_quality(
-        &mut bytes,
-        CompressionType::Fast,
-        FilterType::Sub,
-    ))?;
+    let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
+    encoder.set_color(if image.color().has_alpha() { png::ColorType::Rgba } else { png::ColorType::Rgb });
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Sub);
+    srgb.into_iter().for_each(|intent| encoder.set_source_srgb(intent));
+    encoder.write_header()?.write_image_data(image.as_bytes())?;
     Ok(bytes)
 }
 

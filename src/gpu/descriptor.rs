@@ -18,6 +18,8 @@ pub struct SamplerDesc {
     pub mipmaps: Option<vk::SamplerMipmapMode>,
     pub wrap: [vk::SamplerAddressMode; 2],
     pub compare: Option<vk::CompareOp>,
+    /// As far as the device allows.
+    pub is_anisotropic: bool,
 }
 
 pub struct Sampler(Owned<vk::Sampler>);
@@ -30,9 +32,11 @@ impl Sampler {
             .max_lod(if desc.mipmaps.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })
             .address_mode_u(desc.wrap[0])
             .address_mode_v(desc.wrap[1])
+            .anisotropy_enable(desc.is_anisotropic && gpu.0.adapter.features.sampler_anisotropy == vk::TRUE)
+            .max_anisotropy(gpu.limits().max_sampler_anisotropy.min(16.0))
             .compare_enable(desc.compare.is_some())
             .compare_op(desc.compare.unwrap_or_default());
-        // SAFETY: plain creation, with no optional feature.
+        // SAFETY: plain creation, and anisotropy is on wherever the device has it.
         gpu.own(unsafe { gpu.0.raw.create_sampler(&info, None) }, "a sampler", ash::Device::destroy_sampler).map(Self)
     }
 }

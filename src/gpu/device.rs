@@ -90,6 +90,9 @@ impl Gpu {
             draw_indirect_first_instance: has.draw_indirect_first_instance,
             pipeline_statistics_query: has.pipeline_statistics_query,
             full_draw_index_uint32: has.full_draw_index_uint32,
+            sampler_anisotropy: has.sampler_anisotropy,
+            texture_compression_bc: has.texture_compression_bc,
+            texture_compression_astc_ldr: has.texture_compression_astc_ldr,
             large_points: has.large_points,
             independent_blend: has.independent_blend,
             ..vulkan_10

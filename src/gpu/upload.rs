@@ -5,7 +5,6 @@ use super::usage::Usage;
 use super::{Buffer, CommandBuffer, Gpu, Image, MemoryLocation};
 use anyhow::Result;
 use ash::vk;
-use image::RgbaImage;
 
 const STAGING_BYTES: usize = 8 << 20;
 
@@ -58,23 +57,23 @@ impl Uploader {
         Ok(())
     }
 
-    /// Fills every level of a new image and leaves it ready to be sampled.
-    pub fn image(&mut self, to: &Image, levels: &[RgbaImage]) -> Result<()> {
-        assert_eq!((levels[0].dimensions(), levels.len()), (to.desc.size.into(), to.desc.levels as usize));
+    /// Fills every level of a new image and leaves it ready to be sampled. The format has 4 bytes to a texel, or with
+    /// `is_in_blocks`, 16 to a block of 4 by 4.
+    pub fn image(&mut self, to: &Image, levels: &[&[u8]], is_in_blocks: bool) -> Result<()> {
+        assert_eq!(levels.len(), to.desc.levels as usize);
         self.commands.transition(to, Usage::TransferDst, false);
-        for (level, pixels) in (0..).zip(levels) {
-            let row_bytes = 4 * pixels.width() as usize;
+        let (block_side, block_bytes) = if is_in_blocks { (4, 16) } else { (1, 4) };
+        for (level, bytes) in (0..).zip(levels) {
+            let [width, height] = to.desc.size.map(|side| (side >> level).max(1));
+            let row_bytes = width.div_ceil(block_side) as usize * block_bytes;
+            assert_eq!(bytes.len(), row_bytes * height.div_ceil(block_side) as usize);
             let rows = STAGING_BYTES / row_bytes;
-            for (index, chunk) in pixels.chunks(rows * row_bytes).enumerate() {
-                let region = (vk::BufferImageCopy::default()
-                    .buffer_offset(self.stage(chunk)?)
-                    .image_subresource(color_level(level)))
-                .image_offset(vk::Offset3D { x: 0, y: (index * rows) as i32, z: 0 })
-                .image_extent(vk::Extent3D {
-                    width: pixels.width(),
-                    height: (chunk.len() / row_bytes) as u32,
-                    depth: 1,
-                });
+            for (index, chunk) in bytes.chunks(rows * row_bytes).enumerate() {
+                let (top, most) = ((index * rows) as u32 * block_side, rows as u32 * block_side);
+                let region = (vk::BufferImageCopy::default().buffer_offset(self.stage(chunk)?))
+                    .image_subresource(color_level(level))
+                    .image_offset(vk::Offset3D { x: 0, y: top as i32, z: 0 })
+                    .image_extent(vk::Extent3D { width, height: most.min(height - top), depth: 1 });
                 let (commands, layout) = (&self.commands, Usage::TransferDst.layout());
                 // SAFETY: the buffer is recording, the rows are staged, and they lie within this level.
                 unsafe {

@@ -15,6 +15,8 @@ pub enum Value {
     Int(i32),
     /// Two to four numbers.
     Vector(Vec<f32>),
+    /// Three numbers, of which one is so large that 32 bits would round it visibly.
+    Far([f64; 3]),
     /// On or off.
     Bool(bool),
     /// Stored sRGB values.
@@ -31,12 +33,19 @@ pub fn linear_from_srgb(stored: f32) -> f32 {
 }
 
 impl Value {
+    /// A vector, in as many bits as it needs.
+    pub(crate) fn point(numbers: [f64; 3]) -> Self {
+        let is_far = numbers.iter().any(|number| number.abs() > 4096.0);
+        if is_far { Self::Far(numbers) } else { Self::Vector(numbers.map(|number| number as f32).into()) }
+    }
+
     /// The value's numbers, with a colour in linear light. Text has none.
     pub fn numbers(&self) -> Vec<f32> {
         match self {
             Self::Float(number) => vec![*number],
             Self::Int(number) => vec![*number as f32],
             Self::Vector(numbers) => numbers.clone(),
+            Self::Far(numbers) => numbers.map(|number| number as f32).into(),
             Self::Bool(on) => vec![f32::from(*on)],
             Self::Color(rgb) => rgb.map(|channel| linear_from_srgb(f32::from(channel) / 255.0)).to_vec(),
             Self::Size(size) => size.map(|side| side as f32).to_vec(),
@@ -52,6 +61,7 @@ impl fmt::Display for Value {
             Self::Float(number) => write!(out, "{number}"),
             Self::Int(number) => write!(out, "{number}"),
             Self::Vector(numbers) => out.write_str(&numbers.iter().map(f32::to_string).collect::<Vec<_>>().join(",")),
+            Self::Far([x, y, z]) => write!(out, "{x},{y},{z}"),
             Self::Bool(on) => write!(out, "{on}"),
             Self::Color([red, green, blue]) => write!(out, "#{red:02x}{green:02x}{blue:02x}"),
             Self::Size([width, height]) => write!(out, "{width}x{height}"),
@@ -81,7 +91,9 @@ fn parse(kind: &Kind, text: &str) -> Result<Value> {
         }
         Kind::Vector(length, range) => {
             ensure!(text.split(',').count() == *length, "it takes {length} numbers with commas between them");
-            Value::Vector(text.split(',').map(|part| number(part.trim(), range)).collect::<Result<_>>()?)
+            let numbers = text.split(',').map(|part| number(part.trim(), range)).collect::<Result<_>>()?;
+            let exact: Vec<f64> = text.split(',').flat_map(|part| part.trim().parse()).collect();
+            exact.as_array().filter(|_| *range.end() > 1e9).map_or(Value::Vector(numbers), |&exact| Value::point(exact))
         }
         Kind::Bool => Value::Bool(text.to_lowercase().parse().ok().context("it takes true or false")?),
         Kind::Color => Value::Color(color(text).context("it takes a colour as #rrggbb")?),

@@ -86,6 +86,8 @@ shared_structs! {
         shadow_cascades: Mat4,
         /// xyz: the way that the most ambient light comes from.
         fill: Vec4,
+        /// xyz: what was subtracted from a file's coordinates to keep them small.
+        origin: Vec4,
         /// The key first. xyz: its position relative to the eye if w is 1, or the direction toward it if w is 0.
         light_places: [Vec4; 8],
         /// rgb: colour times intensity. w: one over its range squared.
@@ -211,17 +213,20 @@ pub const WELDED: Stream = Stream { name: "welded_normals", ..NORMALS };
 pub const COLORS: Stream = vertex_stream("colors", 7, Format::R16G16B16A16_UNORM, 8);
 pub const FIRST_UVS: Stream = vertex_stream("first_uvs", 8, Format::R32G32_SFLOAT, 8);
 pub const SECOND_UVS: Stream = vertex_stream("second_uvs", 9, Format::R32G32_SFLOAT, 8);
+/// Packed as normals are, with 0 in alpha where the bitangent is reversed.
+pub const TANGENTS: Stream = Stream { name: "tangents", location: 11, ..NORMALS };
 /// Before skinning and morphing, for patterns that stick to the surface.
 pub const REST_POSITIONS: Stream = Stream { name: "rest_positions", location: 10, ..POSITIONS };
 
 /// Each vertex stream's type and name in GLSL.
 #[allow(dead_code, reason = "only the build script reads it")]
-pub const ATTRIBUTES: [(Stream, &str, &str); 6] = [
+pub const ATTRIBUTES: [(Stream, &str, &str); 7] = [
     (POSITIONS, "vec3", "local_position"),
     (NORMALS, "vec4", "packed_normal"),
     (COLORS, "vec4", "vertex_color"),
     (FIRST_UVS, "vec2", "first_uv"),
     (SECOND_UVS, "vec2", "second_uv"),
+    (TANGENTS, "vec4", "pass_packed_tangent"),
     (REST_POSITIONS, "vec3", "pass_rest_position"),
 ];
 
@@ -326,6 +331,7 @@ specialization_constants! {
     lights: i32 = PASS_LIGHTS,
     /// The map whose alpha holds ambient occlusion.
     occlusion: OcclusionIn = PASS_OCCLUSION,
+    tangents: bool = PASS_TANGENTS,
     indoors: bool = PASS_INDOORS,
     toon: bool = PASS_TOON,
     /// A minified texel's alpha is the share of it that is solid.

@@ -6,10 +6,11 @@ use super::resources::GpuScene;
 use super::visibility::{DrawList, PosedScene, View, ViewParams};
 use crate::error::Error;
 use crate::files::nearest;
+use crate::param::Value;
 use crate::scene::{Framing, Pose, Scene};
 use crate::settings::{Settings, Styled};
 use anyhow::Result;
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -106,6 +107,12 @@ impl Look {
 
     pub(crate) fn scene(&self) -> &Scene {
         &self.resources.gpu_scene.scene
+    }
+
+    /// A point of the world if w is 1, or a direction if it is 0, as a setting gives it.
+    pub(crate) fn in_file_axes(&self, vector: Vec4) -> Value {
+        let turned = self.params.animation.upright().inverse() * vector.truncate();
+        Value::point((turned.as_dvec3() + self.scene().origin * f64::from(vector.w)).into())
     }
 
     /// Where its camera and light are.

@@ -3,8 +3,8 @@
 use super::{Scene, Transform};
 use crate::files::nearest;
 use anyhow::{Context, Result};
-use glam::{Affine3A, Quat, Vec3};
-use std::collections::HashMap;
+use glam::{Affine3A, DAffine3, Quat, Vec3};
+use std::collections::{HashMap, HashSet};
 
 #[derive(Clone, Debug)]
 pub struct Clip {
@@ -159,6 +159,24 @@ impl Scene {
         self.clips_playing(playing).iter().map(|clip| clip.duration).fold(0.0, f32::max)
     }
 
+    /// Times at which a key takes a node far outside where it is at any of `sampled`, the furthest first.
+    pub(crate) fn outlying_times(&self, playing: Playing, sampled: &[f32]) -> Vec<f32> {
+        let mut outlying = Vec::new();
+        for channel in self.clips_playing(playing).iter().flat_map(|clip| &clip.channels) {
+            let usual: Vec<Vec<f32>> = sampled.iter().map(|&time| channel.sample(time)).collect();
+            let apart = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+            let spread = usual.iter().map(|it| apart(it, &usual[0])).fold(1e-6, f32::max);
+            let keys = channel.times.iter().map(|&time| {
+                let value = channel.sample(time);
+                (usual.iter().map(|it| apart(it, &value)).fold(f32::INFINITY, f32::min), time)
+            });
+            outlying.extend(keys.filter(|(distance, _)| *distance > 0.3 * spread));
+        }
+        outlying.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut seen = HashSet::new();
+        outlying.into_iter().map(|(_, time)| time).filter(|time| seen.insert(time.to_bits())).collect()
+    }
+
     pub(crate) fn pose(&self, animation: AnimationTime) -> Pose {
         let mut transforms: Vec<Transform> = self.nodes.iter().map(|node| node.transform).collect();
         let mut morph_weights = HashMap::new();
@@ -170,11 +188,15 @@ impl Scene {
                 transforms[channel.node].set(channel.property, &value);
             }
         }
-        let root = Affine3A::from_quat(animation.upright());
-        let mut world: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
+        // In 64 bits until the origin is taken away, since a survey's translations are vast.
+        let upright = Affine3A::from_quat(animation.upright()).as_daffine3();
+        let root = upright * DAffine3::from_translation(-self.origin);
+        let mut world: Vec<DAffine3> = Vec::with_capacity(self.nodes.len());
         for (node, transform) in self.nodes.iter().zip(transforms) {
-            world.push(node.parent.map_or(root, |parent| world[parent]) * transform.matrix());
+            let mut local = transform.matrix().as_daffine3();
+            local.translation += node.remainder;
+            world.push(node.parent.map_or(root, |parent| world[parent]) * local);
         }
-        Pose { world, morph_weights }
+        Pose { world: world.iter().map(DAffine3::as_affine3a).collect(), morph_weights }
     }
 }

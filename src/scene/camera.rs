@@ -20,6 +20,8 @@ pub struct Camera {
     /// The camera's right, up and back, as columns.
     pub axes: Mat3,
     pub lens: Lens,
+    /// Nothing nearer than this is drawn.
+    pub near: f32,
 }
 
 /// Right, up and back for looking along `forward`, level with the horizon unless that is straight up or down.
@@ -31,7 +33,7 @@ pub fn level_axes(forward: Vec3) -> Mat3 {
 
 impl Camera {
     pub fn looking(eye: Vec3, target: Vec3, lens: Lens) -> Self {
-        Self { eye, axes: level_axes(target - eye), lens }
+        Self { eye, axes: level_axes(target - eye), lens, near: 0.0 }
     }
 
     pub fn forward(&self) -> Vec3 {
@@ -55,11 +57,11 @@ impl Camera {
         let reach = (Vec3::from(world.centre()).distance(self.eye) + world.radius()).max(1e-12);
         let lens = match self.lens {
             Lens::Perspective(fov) => {
-                let near = (0.05 * world.distance_to(self.eye.into())).max(1e-6 * reach);
+                let near = (0.05 * world.distance_to(self.eye.into())).max(1e-6 * reach).max(self.near);
                 projection::perspective_infinite_reverse(fov, aspect, near)
             }
             Lens::Orthographic(half) => {
-                projection::orthographic(-half * aspect, half * aspect, -half, half, 2.0 * reach, 0.0)
+                projection::orthographic(-half * aspect, half * aspect, -half, half, 2.0 * reach + self.near, self.near)
             }
         };
         lens * Mat4::from_mat3(self.axes.transpose())
@@ -79,6 +81,7 @@ impl Scene {
             eye: place.translation.into(),
             axes: Mat3::from_cols(right, back.cross(right), back),
             lens: self.cameras[index].lens,
+            near: self.cameras[index].near,
         }
     }
 }

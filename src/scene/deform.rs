@@ -2,7 +2,7 @@
 
 use super::topology::remade_welded_normals;
 use super::{Aabb, Instance, Mesh, Pose, Scene};
-use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
 #[derive(Clone, Debug)]
@@ -16,6 +16,7 @@ pub struct Skin {
 pub struct Deformed {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
+    pub tangents: Vec<Vec4>,
     pub welded: Vec<Vec3>,
 }
 
@@ -27,10 +28,10 @@ impl Mesh {
 
 impl Scene {
     /// Takes an instance's vertices to the world. A skin ignores its own node, as glTF says. Placing it by
-    /// its first joint instead keeps mirroring, and the anchor of its pattern, with the figure.
+    /// a joint instead keeps mirroring, and the anchor of its pattern, with the figure.
     pub(crate) fn placement(&self, instance: &Instance, pose: &Pose) -> Affine3A {
         let Some(skin) = instance.skin else { return pose.world[instance.node] * instance.local };
-        let (node, inverse_bind) = self.skins[skin].joints[0];
+        let (node, inverse_bind) = self.skins[skin].joints[instance.first_joint];
         let first_joint = pose.world[node] * inverse_bind;
         if first_joint.inverse().is_finite() { first_joint } else { Affine3A::IDENTITY }
     }
@@ -42,13 +43,19 @@ impl Scene {
             return None;
         }
         let rest = &mesh.vertices;
-        let mut posed =
-            Deformed { positions: rest.positions.clone(), normals: rest.normals.clone(), welded: rest.welded.clone() };
+        let mut posed = Deformed {
+            positions: rest.positions.clone(),
+            normals: rest.normals.clone(),
+            tangents: rest.tangents.clone(),
+            welded: rest.welded.clone(),
+        };
 
         let weights = pose.morph_weights.get(&instance.node).unwrap_or(&self.nodes[instance.node].morph_weights);
         for ([moves, turns], &weight) in rest.morphs.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-            let add = |values: &mut [Vec3], changes: &[Vec3]| {
-                values.iter_mut().zip(changes).for_each(|(value, change)| *value += weight * *change);
+            let add = |values: &mut [Vec3], changes: &[(u32, Vec3)]| {
+                for &(vertex, change) in changes {
+                    values.get_mut(vertex as usize).into_iter().for_each(|value| *value += weight * change);
+                }
             };
             add(&mut posed.positions, moves);
             add(&mut posed.normals, turns);
@@ -72,6 +79,9 @@ impl Scene {
                 .iter_mut()
                 .zip(&blended)
                 .for_each(|(position, skin)| *position = skin.transform_point3(*position));
+            for (tangent, skin) in posed.tangents.iter_mut().zip(&blended) {
+                *tangent = skin.transform_vector3(tangent.truncate()).normalize_or_zero().extend(tangent.w);
+            }
             for normals in [&mut posed.normals, &mut posed.welded] {
                 normals.iter_mut().zip(&blended).for_each(|(normal, skin)| *normal = turned(*normal, &skin.matrix3));
             }

@@ -68,12 +68,10 @@ impl Mesh {
             }
         }
         let order = renumber(&mut self.indices);
-        let mut new_numbers = vec![0; self.vertices.len()];
-        (0..).zip(&order).for_each(|(new, &old)| new_numbers[old as usize] = new);
+        let new_numbers = self.vertices.gather(&order);
         for edge in self.parts.iter_mut().flat_map(|part| &mut part.edges.0).flatten() {
-            edge.vertices = edge.vertices.map(|old| new_numbers[old as usize]);
+            edge.vertices = edge.vertices.map(|old| new_numbers[old as usize].expect("a face uses it"));
         }
-        self.vertices.gather(&order);
     }
 }
 

@@ -32,3 +32,14 @@ pub fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
     items.resize(count, value);
     Ok(items)
 }
+
+/// `bytes` is what it decodes to.
+pub fn check_image((width, height): (u32, u32), bytes: u64) -> Result<()> {
+    ensure!(width > 0 && height > 0, "it has no pixels");
+    check(width.max(height).into(), IMAGE_SIDE, "pixels along a side")?;
+    check(u64::from(width) * u64::from(height), IMAGE_PIXELS, "pixels")?;
+    // The decoders abort when an allocation fails, so find out first.
+    let has_room = Vec::<u8>::new().try_reserve_exact(bytes as usize).is_ok();
+    ensure!(has_room, Error::OutOfMemory("there is not enough memory to decode it".into()));
+    Ok(())
+}

@@ -84,6 +84,8 @@ pub enum Layer {
     Occlusion(f32),
     /// Its red channel takes away up to this much alpha.
     Transmission(f32),
+    /// It is the alpha. A grey one is that itself, and another has it in its own alpha.
+    Mask { is_grey: bool },
     /// Times the second colour, it shows where the base texture times the first is dark.
     Gloss([Vec3; 2]),
 }

@@ -15,13 +15,15 @@ pub struct Vertices {
     /// Normals shared by all vertices at one position, and lengthened at corners. The hull is extruded along them,
     /// and has no part where they are zero.
     pub welded: Vec<Vec3>,
+    /// With the sign of the bitangent in w.
+    pub tangents: Vec<Vec4>,
     /// Linear, 0 to 65535.
     pub colors: Vec<[u16; 4]>,
     pub uvs: [Vec<Vec2>; 2],
     /// Sets of four joints with their weights.
     pub influences: Vec<Vec<Influence>>,
-    /// For each morph target, the change in position and in normal.
-    pub morphs: Vec<[Vec<Vec3>; 2]>,
+    /// For each morph target, the vertices whose position it changes and by how much, then the same for normals.
+    pub morphs: Vec<[Vec<(u32, Vec3)>; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,6 +55,7 @@ impl Vertices {
         let counts = [self.len(), self.len() + more.len()];
         join(&mut self.positions, more.positions, counts, Vec3::ZERO);
         join(&mut self.normals, more.normals, counts, Vec3::ZERO);
+        join(&mut self.tangents, more.tangents, counts, Vec4::ZERO);
         join(&mut self.colors, more.colors, counts, [u16::MAX; 4]);
         for (ours, theirs) in self.uvs.iter_mut().zip(more.uvs) {
             join(ours, theirs, counts, Vec2::ZERO);
@@ -63,31 +66,31 @@ impl Vertices {
         for (ours, theirs) in self.influences.iter_mut().zip(more.influences) {
             join(ours, theirs, counts, Influence::default());
         }
-        let targets = self.morphs.len().max(more.morphs.len());
-        self.morphs.resize(targets, Default::default());
-        more.morphs.resize(targets, Default::default());
+        self.morphs.resize(self.morphs.len().max(more.morphs.len()), Default::default());
         for (ours, theirs) in self.morphs.iter_mut().flatten().zip(more.morphs.into_iter().flatten()) {
-            join(ours, theirs, counts, Vec3::ZERO);
+            ours.extend(theirs.into_iter().map(|(vertex, change)| (counts[0] as u32 + vertex, change)));
         }
     }
 
-    /// Keeps the vertices that `order` names, in that order. It may name one twice.
-    pub fn gather(&mut self, order: &[u32]) {
+    /// Keeps the vertices that `order` names, in that order. It may name one twice, unless that morphs.
+    /// Returns each old vertex's new number.
+    pub fn gather(&mut self, order: &[u32]) -> Vec<Option<u32>> {
         fn pick<T: Copy>(values: &mut Vec<T>, order: &[u32]) {
             if !values.is_empty() {
                 *values = order.iter().map(|&index| values[index as usize]).collect();
             }
         }
-        let vectors = [&mut self.positions, &mut self.normals, &mut self.welded];
-        vectors.into_iter().chain(self.morphs.iter_mut().flatten()).for_each(|values| pick(values, order));
+        let mut new_numbers = vec![None; self.len()];
+        (0..).zip(order).for_each(|(new, &old)| new_numbers[old as usize] = Some(new));
+        for changes in self.morphs.iter_mut().flatten() {
+            changes.retain_mut(|(vertex, _)| new_numbers[*vertex as usize].map(|new| *vertex = new).is_some());
+        }
+        [&mut self.positions, &mut self.normals, &mut self.welded].into_iter().for_each(|values| pick(values, order));
+        pick(&mut self.tangents, order);
         pick(&mut self.colors, order);
         self.uvs.iter_mut().for_each(|values| pick(values, order));
         self.influences.iter_mut().for_each(|values| pick(values, order));
-    }
-
-    pub fn turn_normal_around(&mut self, vertex: usize) {
-        let all = self.morphs.iter_mut().map(|[_, normals]| normals).chain([&mut self.normals]);
-        all.filter_map(|normals| normals.get_mut(vertex)).for_each(|normal| *normal = -*normal);
+        new_numbers
     }
 
     pub fn has_hull(&self, triangle: [u32; 3]) -> bool {
@@ -111,6 +114,7 @@ pub enum Topology {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Attributes {
     pub normals: bool,
+    pub tangents: bool,
     pub colors: bool,
     pub uvs: [bool; 2],
 }
@@ -181,6 +185,8 @@ pub struct Mesh {
     pub form: Form,
     /// The mean of its faces' normals, by area: zero if it is closed, and toward the opening of a room.
     pub facing: Vec3,
+    /// Those that were NaN or infinite, and were dropped with whatever used them.
+    pub lost_vertices: usize,
 }
 
 impl Mesh {
@@ -195,21 +201,24 @@ impl Mesh {
     pub fn add_vertices(&mut self, mut vertices: Vertices) -> Result<Span> {
         let (start, count) = (self.vertices.len(), vertices.len());
         limits::check((start + count) as u64, limits::TRIANGLES, "vertices")?;
-        if let Some(bad) = vertices.positions.iter().position(|position| !position.is_finite()) {
-            bail!("the position of vertex {bad} is NaN or infinite");
-        }
-        let lengths = [vertices.normals.len(), vertices.colors.len(), vertices.uvs[0].len(), vertices.uvs[1].len()];
-        let mut all_lengths = (lengths.into_iter().chain(vertices.influences.iter().map(Vec::len)))
-            .chain(vertices.morphs.iter().flatten().map(Vec::len));
+        self.lost_vertices += vertices.positions.iter().filter(|position| !position.is_finite()).count();
+        let lengths = [
+            vertices.normals.len(),
+            vertices.tangents.len(),
+            vertices.colors.len(),
+            vertices.uvs[0].len(),
+            vertices.uvs[1].len(),
+        ];
+        let mut all_lengths = lengths.into_iter().chain(vertices.influences.iter().map(Vec::len));
         ensure!(all_lengths.all(|length| length == 0 || length == count), "its attributes differ in count");
 
         vertices.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
         vertices.uvs.iter_mut().flatten().filter(|uv| !uv.is_finite()).for_each(|uv| *uv = Vec2::ZERO);
-        let [normals, colors, first_uv, second_uv] = lengths.map(|length| length > 0);
+        let [normals, tangents, colors, first_uv, second_uv] = lengths.map(|length| length > 0);
         self.vertices.append(vertices);
         Ok(Span {
             vertices: start as u32..(start + count) as u32,
-            has: Attributes { normals, colors, uvs: [first_uv, second_uv] },
+            has: Attributes { normals, tangents: tangents && normals, colors, uvs: [first_uv, second_uv] },
         })
     }
 
@@ -221,6 +230,12 @@ impl Mesh {
         }
         limits::check((self.indices.len() + indices.len()) as u64 / 3, limits::TRIANGLES, "triangles")?;
         indices.iter_mut().for_each(|index| *index += span.vertices.start);
+        if self.lost_vertices > 0 {
+            let is_whole =
+                |corners: &&[u32]| corners.iter().all(|&it| self.vertices.positions[it as usize].is_finite());
+            indices = indices.chunks_exact(3 - topology as usize).filter(is_whole).flatten().copied().collect();
+            ensure!(!indices.is_empty(), "all that it draws has a position that is NaN or infinite");
+        }
         let is_faces = topology == Topology::Triangles;
         if is_faces && span.has.normals {
             self.mend_normals(&indices);

@@ -2,12 +2,15 @@
 
 mod animation;
 mod bounds;
+mod box_tree;
 mod built_in;
 mod camera;
 mod deform;
 mod detail;
 mod edge;
+mod figures;
 mod framing;
+pub(crate) mod image_file;
 mod import;
 mod light;
 pub(crate) mod limits;
@@ -23,6 +26,7 @@ pub use prepare::Effort;
 
 pub(crate) use animation::{AnimationTime, Clip, Playing, Pose};
 pub(crate) use bounds::Aabb;
+pub(crate) use box_tree::BoxTree;
 pub(crate) use built_in::color_chart;
 pub(crate) use camera::{Camera, Lens, level_axes};
 pub(crate) use deform::{Deformed, Skin};
@@ -31,9 +35,9 @@ pub(crate) use framing::Framing;
 pub(crate) use light::{FileLight, Light, MAX_LIGHTS};
 pub(crate) use material::{Alpha, Material, Mipmaps, OutlineWidth, SOLID_ALPHA, Sampling, Slot, TextureRef, Wrap};
 pub(crate) use mesh::{Cluster, Form, Mesh, Part, Topology, Vertices};
-pub(crate) use texture::{Texture, decode as decode_image, to_linear, to_stored};
+pub(crate) use texture::{Texture, to_linear, to_stored};
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, DVec3, Quat, Vec3};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -65,6 +69,8 @@ pub struct Scene {
     pub(crate) picture: Option<[u32; 2]>,
     /// The view that a built-in scene is composed for: eye, target and direction toward the light.
     pub(crate) composition: Option<[Vec3; 3]>,
+    /// What is subtracted from the file's coordinates, if they are so large that 32 bits would lose their detail.
+    pub(crate) origin: DVec3,
     /// Whether the format's custom is that Z is up.
     pub(crate) z_up: bool,
     /// Whether it is that models face -Z.
@@ -75,6 +81,8 @@ pub struct Scene {
 pub(crate) struct Node {
     pub parent: Option<usize>,
     pub transform: Transform,
+    /// Added to its translation: what 32 bits cannot hold of that.
+    pub remainder: DVec3,
     pub morph_weights: Vec<f32>,
 }
 
@@ -105,6 +113,8 @@ pub(crate) struct Instance {
     /// A material for each part of the mesh.
     pub materials: Arc<[usize]>,
     pub skin: Option<usize>,
+    /// The first of the skin's joints that any vertex follows.
+    pub first_joint: usize,
     /// Drawn as it is in the outline pass, and in no other.
     pub is_hull: bool,
 }
@@ -114,6 +124,7 @@ pub(crate) struct FileCamera {
     pub name: String,
     pub node: usize,
     pub lens: Lens,
+    pub near: f32,
 }
 
 /// What `inkpass info` prints.
@@ -171,12 +182,13 @@ impl Scene {
     /// Counts and names.
     pub fn info(&self) -> Info {
         let Aabb { min, max } = self.exact_bounds(&self.pose(AnimationTime::default()));
+        let in_file = |point: glam::Vec3A| (point.as_dvec3() + self.origin).as_vec3().to_array();
         Info {
             name: self.name.clone(),
             triangles: self.triangles(),
             draws: self.instances.iter().map(|instance| instance.materials.len() as u64).sum(),
             vertices: self.meshes.iter().map(|mesh| mesh.vertices.len() as u64).sum(),
-            bounds: Corners { min: min.to_array(), max: max.to_array() },
+            bounds: Corners { min: in_file(min), max: in_file(max) },
             size: self.picture,
             textures: self.textures.len(),
             materials: self.materials.iter().map(|it| it.name.clone()).filter(|name| !name.is_empty()).collect(),
@@ -204,7 +216,15 @@ impl Scene {
             self.nodes.push(Node::default());
         }
         let (index, materials) = (self.meshes.len(), materials.into());
-        self.instances.push(Instance { node: 0, local, mesh: index, materials, skin: None, is_hull: false });
+        self.instances.push(Instance {
+            node: 0,
+            local,
+            mesh: index,
+            materials,
+            skin: None,
+            first_joint: 0,
+            is_hull: false,
+        });
         self.meshes.push(mesh);
     }
 

@@ -1,16 +1,12 @@
 //! Decoded images and their mipmaps.
 
-use super::{Wrap, limits};
-use crate::error::Error;
+use super::Wrap;
 use crate::param::linear_from_srgb;
-use anyhow::{Context, Result, anyhow};
 use glam::Vec2;
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
+use image::RgbaImage;
 use rayon::prelude::*;
-use std::io::Cursor;
 use std::sync::LazyLock;
 
-const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";
 /// Enough steps of linear light that every stored value has its own.
 const LINEAR_STEPS: usize = 1 << 14;
 
@@ -37,11 +33,13 @@ pub struct Texture {
     pub levels: Vec<RgbaImage>,
     /// Whether it holds sRGB colours, not plain numbers.
     pub is_color: bool,
+    /// The KTX2 file that it came from, for a device that can keep it in blocks.
+    pub ktx2: Option<Vec<u8>>,
 }
 
 impl Texture {
     pub fn new(name: &str, image: RgbaImage, is_color: bool) -> Self {
-        Self { name: name.into(), levels: vec![image], is_color }
+        Self { name: name.into(), levels: vec![image], is_color, ktx2: None }
     }
 
     pub fn has_alpha(&self) -> bool {
@@ -79,65 +77,6 @@ impl Texture {
             self.levels.push(halve(last, self.is_color, is_cut_out));
         }
     }
-}
-
-/// Decodes PNG, JPEG, WebP or KTX2. With `upright`, EXIF orientation is applied; glTF says to ignore it.
-pub fn decode(bytes: &[u8], upright: bool) -> Result<RgbaImage> {
-    if bytes.starts_with(KTX2_MAGIC) {
-        return decode_ktx2(bytes);
-    }
-    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-    let format = reader.format().context("it is not a PNG, JPEG, WebP or KTX2 image")?;
-    // The decoder would fill the rest of a cut JPEG with grey and say nothing.
-    anyhow::ensure!(format != image::ImageFormat::Jpeg || jpeg_is_whole(bytes), "it is cut short");
-    let mut room = image::Limits::default();
-    room.max_alloc = Some(8 * limits::IMAGE_PIXELS);
-    reader.limits(room);
-    let mut decoder = reader.into_decoder()?;
-    check_size(decoder.dimensions(), decoder.total_bytes())?;
-    let orientation = decoder.orientation();
-    let mut image = DynamicImage::from_decoder(decoder).context("it is damaged or cut short")?;
-    if let (true, Ok(orientation)) = (upright, orientation) {
-        image.apply_orientation(orientation);
-    }
-    Ok(image.into_rgba8())
-}
-
-/// Whether the end marker comes after the last scan. An embedded thumbnail has its own, earlier.
-fn jpeg_is_whole(bytes: &[u8]) -> bool {
-    let last_marker = bytes.windows(2).rposition(|pair| pair == [0xFF, 0xD9]);
-    let first_scan = first_jpeg_scan(bytes);
-    matches!((first_scan, last_marker), (Some(scan), Some(end)) if end > scan)
-}
-
-fn first_jpeg_scan(bytes: &[u8]) -> Option<usize> {
-    let mut at = 2;
-    loop {
-        match *bytes.get(at..at + 4)? {
-            [0xFF, 0xDA, ..] => return Some(at),
-            [0xFF, marker, high, low] if marker != 0xFF => at += 2 + usize::from(u16::from_be_bytes([high, low])),
-            _ => at += 1,
-        }
-    }
-}
-
-fn check_size((width, height): (u32, u32), bytes: u64) -> Result<()> {
-    anyhow::ensure!(width > 0 && height > 0, "it has no pixels");
-    limits::check(width.max(height).into(), limits::IMAGE_SIDE, "pixels along a side")?;
-    limits::check(u64::from(width) * u64::from(height), limits::IMAGE_PIXELS, "pixels")?;
-    // The decoders abort when an allocation fails, so find out first.
-    Vec::<u8>::new()
-        .try_reserve_exact(bytes as usize)
-        .map_err(|_| Error::OutOfMemory("there is not enough memory to decode it".into()).into())
-}
-
-fn decode_ktx2(bytes: &[u8]) -> Result<RgbaImage> {
-    let explain = |error: basisu::Error| anyhow!("it is not a Basis Universal KTX2 that can be read ({error:?})");
-    let transcoder = basisu::Transcoder::new(bytes).map_err(explain)?;
-    let (width, height) = transcoder.base_dimensions();
-    check_size((width, height), (u64::from(width) * u64::from(height)).saturating_mul(4))?;
-    let pixels = transcoder.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE).map_err(explain)?;
-    RgbaImage::from_raw(width, height, pixels).context("its pixels do not fill its size")
 }
 
 /// The next mipmap. Colours are averaged in linear light, or fine detail would darken with distance.

@@ -2,7 +2,7 @@
 
 use super::values::Values;
 use crate::param::{Param, Value};
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use std::sync::LazyLock;
 
 /// The Rust type of a setting.
@@ -36,6 +36,12 @@ impl Setting for Vec3 {
     fn read(value: &Value) -> Option<Self> {
         // The only word that stands for one is `paper=none`.
         if let Value::Text(_) = value { Some(Self::ONE) } else { value.numbers().as_array().copied().map(Self::from) }
+    }
+}
+
+impl Setting for DVec3 {
+    fn read(value: &Value) -> Option<Self> {
+        if let Value::Far(numbers) = value { Some((*numbers).into()) } else { Vec3::read(value).map(Into::into) }
     }
 }
 
@@ -145,9 +151,9 @@ settings! {
     /// Anti-aliases shadow edges with four filtered taps in place of one
     shadow_smooth: bool = "bool shadow.smooth = true";
     /// Where the camera is; `auto` frames the model
-    camera_position: Option<Vec3> = "vec3? camera.position = auto [-1e12, 1e12] units";
+    camera_position: Option<DVec3> = "vec3? camera.position = auto [-1e12, 1e12] units";
     /// What the camera looks at; `auto` is the model's centre
-    camera_target: Option<Vec3> = "vec3? camera.target = auto [-1e12, 1e12] units";
+    camera_target: Option<DVec3> = "vec3? camera.target = auto [-1e12, 1e12] units";
     /// Vertical field of view; `auto` is 30, or that of the file's camera
     camera_fov: Option<f32> = "float? camera.fov = auto [1, 170] degrees";
     /// One of the file's cameras, by name or index

@@ -54,6 +54,7 @@ impl Serialize for Value {
             Self::Float(number) => out.serialize_f64(exact(number)),
             Self::Int(number) => out.serialize_i32(*number),
             Self::Bool(on) => out.serialize_bool(*on),
+            Self::Far(numbers) => out.collect_seq(numbers),
             Self::Vector(numbers) => out.collect_seq(numbers.iter().map(exact)),
             other => out.collect_str(other),
         }

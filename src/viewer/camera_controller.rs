@@ -1,7 +1,6 @@
 //! Turns pointer movement into a camera and a light.
 
 use super::choices::Choices;
-use crate::param::Value;
 use crate::render::Look;
 use crate::scene::{Camera, level_axes};
 use crate::settings::KEY;
@@ -23,17 +22,17 @@ pub enum Gesture {
 
 /// Writes the keys that move `look` by a gesture.
 pub fn apply_gesture(choices: &mut Choices, look: &Look, gesture: Gesture) {
-    let (view, to_file_axes) = (look.view(), look.params.animation.upright().inverse());
+    let view = look.view();
     let (eye, target, light) = moved(&view.camera, view.target, view.light, gesture);
     let (moves_light, was_turned) = (matches!(gesture, Gesture::Light(_)), look.params.orbit_degrees.is_some());
-    let mut set = |key, vector: Vec3| choices.set_live(key, Value::Vector((to_file_axes * vector).to_array().into()));
+    let mut set = |key, vector| choices.set_live(key, look.in_file_axes(vector));
     // The view has the turntable's angle in it, so both camera and light take that over.
     if !moves_light || was_turned {
-        set(KEY.camera_position, eye);
-        set(KEY.camera_target, target);
+        set(KEY.camera_position, eye.extend(1.0));
+        set(KEY.camera_target, target.extend(1.0));
     }
     if moves_light || was_turned {
-        set(KEY.light_direction, light);
+        set(KEY.light_direction, light.extend(0.0));
     }
     if was_turned {
         choices.leave_to_auto(KEY.camera_orbit);

@@ -5,7 +5,6 @@ use crate::render::look::Look;
 use crate::render::visibility::{DrawList, PosedScene, View};
 use crate::scene::Lens;
 use crate::settings::{KEY, Show, Styled, common_params, split_key};
-use glam::Vec3;
 
 impl Look {
     /// What its first frame uses for the keys that may be `auto`, or that the input can overrule.
@@ -19,7 +18,6 @@ impl Look {
         let mut list = DrawList::default();
         self.cull(&PosedScene::new(&self.resources.gpu_scene, self.params.animation).0, &mut list);
         let View { camera, target, light, .. } = self.view();
-        let vector = |world: Vec3| Value::Vector((self.params.animation.upright().inverse() * world).to_array().into());
         let fov = match camera.lens {
             Lens::Perspective(fov) => Value::Float((fov.to_degrees() * 1e4).round() / 1e4),
             Lens::Orthographic(_) => Value::Text("orthographic".into()),
@@ -27,10 +25,10 @@ impl Look {
         used.extend([
             (KEY.shadow_size, if config.shadow_size > 0 { Value::Size(list.shadow_area) } else { Value::Int(0) }),
             (KEY.shadow_cascades, Value::Int(config.cascades.count as i32)),
-            (KEY.camera_position, vector(camera.eye)),
-            (KEY.camera_target, vector(target)),
+            (KEY.camera_position, self.in_file_axes(camera.eye.extend(1.0))),
+            (KEY.camera_target, self.in_file_axes(target.extend(1.0))),
             (KEY.camera_fov, fov),
-            (KEY.light_direction, vector(light)),
+            (KEY.light_direction, self.in_file_axes(light.extend(0.0))),
         ]);
         used
     }

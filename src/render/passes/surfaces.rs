@@ -3,7 +3,7 @@
 use crate::gpu::{Blend, ShaderModule, Stream};
 use crate::render::config::RenderConfig;
 use crate::render::interface::{
-    AlphaMode, COLORS, FIRST_UVS, Features, INSTANCES, NORMALS, POSITIONS, REST_POSITIONS, Role, SECOND_UVS,
+    AlphaMode, COLORS, FIRST_UVS, Features, INSTANCES, NORMALS, POSITIONS, REST_POSITIONS, Role, SECOND_UVS, TANGENTS,
 };
 use crate::render::resources::{DrawOrder, DrawStateDesc, MaterialVariant, pass_variant};
 use crate::scene::Topology;
@@ -11,7 +11,7 @@ use crate::settings::Styled;
 use anyhow::Result;
 use ash::vk;
 
-const STREAMS: &[Stream] = &[INSTANCES, POSITIONS, NORMALS, COLORS, FIRST_UVS, SECOND_UVS, REST_POSITIONS];
+const STREAMS: &[Stream] = &[INSTANCES, POSITIONS, NORMALS, COLORS, FIRST_UVS, SECOND_UVS, TANGENTS, REST_POSITIONS];
 /// Only cut-outs read past the positions.
 pub const UNSHADED_STREAMS: &[Stream] = &[INSTANCES, POSITIONS, COLORS, FIRST_UVS, SECOND_UVS];
 

@@ -3,16 +3,17 @@
 use super::edge_buffer::{EdgeBuffer, quad_indices};
 use crate::gpu::{Buffer, Gpu, MemoryLocation, Stream, Uploader};
 use crate::render::interface::{
-    COLORS, FIRST_UVS, INSTANCES, NORMALS, POSITIONS, REST_POSITIONS, SECOND_UVS, WELDED, pack_direction,
+    COLORS, FIRST_UVS, INSTANCES, NORMALS, POSITIONS, REST_POSITIONS, SECOND_UVS, TANGENTS, WELDED, pack_direction,
 };
 use crate::scene::{Scene, Vertices};
 use anyhow::Result;
 use ash::vk::{self, BufferUsageFlags as Usage};
 use bytemuck::{cast_slice, pod_collect_to_vec};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use std::borrow::Cow;
 
-const VERTEX_STREAMS: [Stream; 7] = [POSITIONS, NORMALS, WELDED, COLORS, FIRST_UVS, SECOND_UVS, REST_POSITIONS];
+const VERTEX_STREAMS: [Stream; 8] =
+    [POSITIONS, NORMALS, TANGENTS, WELDED, COLORS, FIRST_UVS, SECOND_UVS, REST_POSITIONS];
 
 pub struct Geometry {
     /// Only the streams that some mesh has.
@@ -30,6 +31,11 @@ pub fn packed_directions(directions: &[Vec3], scale: f32) -> Vec<u8> {
     directions.iter().flat_map(|&direction| pack_direction(direction * scale).to_ne_bytes()).collect()
 }
 
+pub fn packed_tangents(tangents: &[Vec4]) -> Vec<u8> {
+    let packed = |tangent: &Vec4| pack_direction(tangent.truncate()) | if tangent.w < 0.0 { 0 } else { 3 << 30 };
+    tangents.iter().flat_map(|tangent| packed(tangent).to_ne_bytes()).collect()
+}
+
 /// Welded normals grow at corners, so they are stored at half length.
 pub const WELDED_SCALE: f32 = 0.5;
 
@@ -38,6 +44,7 @@ pub fn stream_bytes(vertices: &Vertices, stream: Stream) -> Cow<'_, [u8]> {
     match stream {
         NORMALS => packed_directions(&vertices.normals, 1.0).into(),
         WELDED => packed_directions(&vertices.welded, WELDED_SCALE).into(),
+        TANGENTS => packed_tangents(&vertices.tangents).into(),
         COLORS => cast_slice(&vertices.colors).into(),
         FIRST_UVS => cast_slice(&vertices.uvs[0]).into(),
         SECOND_UVS => cast_slice(&vertices.uvs[1]).into(),

@@ -8,7 +8,7 @@ use super::style_set::StyleSets;
 use super::textures::{SampledImage, TextureSet, Textures};
 use crate::gpu::{Gpu, Image, ImageDesc, Pipeline, PipelineDesc, PipelineLayout, Sampler, SamplerDesc, Uploader};
 use crate::render::interface::{AlphaMode, MaterialConstants, bindings};
-use crate::scene::{Aabb, Alpha, AnimationTime, Effort, Form, Framing, Part, Scene, marks_hull};
+use crate::scene::{Aabb, Alpha, AnimationTime, BoxTree, Effort, Form, Framing, Part, Scene, marks_hull};
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -143,6 +143,15 @@ fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
         let hulls = parts_of(instance).filter(|(_, material)| instance.is_hull || is_hull_material[*material]);
         artists_hulls.extend(hulls.map(|(part, _)| part.bounds.transformed(&scene.placement(instance, &rest))));
     }
+    artists_hulls.retain(|hull| hull.radius().is_finite());
+    let tree = BoxTree::new(artists_hulls.iter().copied());
+    let has_artists_hull = |bounds: Aabb| {
+        let mut is_within = false;
+        tree.for_each_near(bounds, |at| {
+            is_within |= artists_hulls[at].union(bounds).radius() < 1.1 * artists_hulls[at].radius()
+        });
+        is_within
+    };
 
     let (mut objects, mut variants) = (Vec::new(), Vec::<MaterialVariant>::new());
     let mut known = HashMap::new();
@@ -154,13 +163,9 @@ fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
         let has_holes = parts_of(instance).any(|(_, material)| scene.materials[material].alpha != Alpha::Opaque);
         let form = if has_holes && mesh.form == Form::Solid { Form::Open } else { mesh.form };
         for (part_index, (part, material)) in (0..).zip(parts_of(instance)) {
-            let is_within = |hull: &Aabb| {
-                let placed = part.bounds.transformed(&placement);
-                hull.union(placed).radius() < 1.1 * hull.radius()
-            };
             let hull = if instance.is_hull || is_hull_material[material] {
                 Hull::Drawn { inside_out: form == Form::InsideOut }
-            } else if artists_hulls.iter().any(is_within) {
+            } else if !artists_hulls.is_empty() && has_artists_hull(part.bounds.transformed(&placement)) {
                 Hull::Replaced
             } else if part.has_hull {
                 Hull::Generated

@@ -81,6 +81,7 @@ impl MaterialVariant {
                     Some(Slot::Emission) if emission_map.is_some() => OcclusionIn::EmissionMap,
                     _ => OcclusionIn::Nothing,
                 },
+                tangents: normal_map.is_some() && part.has.tangents,
                 toon: material.shade_color.is_some(),
                 alpha_is_coverage: base.is_some_and(|it| is_coverage[it.texture]) && (0.05..0.95).contains(&cutoff),
                 ..Features::default()

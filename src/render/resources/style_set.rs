@@ -5,7 +5,8 @@ use super::separation_lut::separation_lut;
 use super::textures::{LUT_SAMPLER, SampledImage};
 use crate::gpu::{Binding, Buffer, DescriptorSet, Gpu, MemoryLocation, PipelineLayout, SamplerDesc, Uploader};
 use crate::render::interface::{STYLE_SET, STYLE_TEXTURES, STYLE_UNIFORMS, TABLE_TEXTURE};
-use crate::scene::{Texture, decode_image};
+use crate::scene::Texture;
+use crate::scene::image_file::{self, Reading};
 use crate::settings::{PressInks, TextureFile};
 use crate::shader::MAX_TEXTURES;
 use anyhow::{Context, Result, ensure};
@@ -20,6 +21,7 @@ pub const STYLE_SAMPLER: SamplerDesc = SamplerDesc {
     mipmaps: Some(vk::SamplerMipmapMode::LINEAR),
     wrap: [vk::SamplerAddressMode::REPEAT; 2],
     compare: None,
+    is_anisotropic: false,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -80,7 +82,8 @@ impl StyleSets {
     fn texture(&self, gpu: &Gpu, file: &TextureFile, has_mipmaps: bool) -> Result<Arc<SampledImage>> {
         self.textures.get_or_make(&(file.clone(), has_mipmaps), || {
             let name = file.path.display().to_string();
-            let image = decode_image(&file.bytes, true).with_context(|| format!("cannot read {name}"))?;
+            let image = image_file::decode(&file.bytes, &name, Reading::Picture)
+                .with_context(|| format!("cannot read {name}"))?;
             let mut texture = Texture::new(&name, image, true);
             if has_mipmaps {
                 texture.build_mipmaps(false);

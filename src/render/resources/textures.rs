@@ -1,10 +1,13 @@
 //! Textures on the GPU, and the descriptor sets that materials read them through.
 
-use crate::gpu::{Binding, DescriptorSet, Gpu, Image, ImageDesc, PipelineLayout, Sampler, SamplerDesc, Uploader};
+use crate::gpu::{
+    Binding, DescriptorSet, DeviceKind, Gpu, Image, ImageDesc, PipelineLayout, Sampler, SamplerDesc, Uploader,
+};
 use crate::render::interface::{BASE_TEXTURE, EMISSION_TEXTURE, MATERIAL_SET, NORMAL_TEXTURE};
+use crate::scene::image_file::{BlockFormat, to_blocks};
 use crate::scene::{Mipmaps, Sampling, Scene, Texture, Wrap};
 use anyhow::Result;
-use ash::vk::{self, Filter, SamplerAddressMode as Address};
+use ash::vk::{self, Filter, Format, SamplerAddressMode as Address};
 use image::{Rgba, RgbaImage};
 use std::collections::HashMap;
 
@@ -14,6 +17,7 @@ pub const LUT_SAMPLER: SamplerDesc = SamplerDesc {
     mipmaps: None,
     wrap: [Address::CLAMP_TO_EDGE; 2],
     compare: None,
+    is_anisotropic: false,
 };
 
 /// The base, normal and emission textures of a material, each with its sampling.
@@ -26,16 +30,39 @@ pub struct Textures {
     _samplers: HashMap<Sampling, Sampler>,
 }
 
-fn upload(gpu: &Gpu, uploader: &mut Uploader, name: &str, levels: &[RgbaImage], is_color: bool) -> Result<Image> {
-    let format = if is_color { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
-    let desc = ImageDesc::new(
-        levels[0].dimensions().into(),
-        format,
-        vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST,
-    );
-    let image = Image::new(gpu, name, ImageDesc { levels: levels.len() as u32, ..desc })?;
-    uploader.image(&image, levels)?;
+/// Each as data and as colour.
+const BLOCK_FORMATS: [(BlockFormat, [Format; 2]); 2] = [
+    (BlockFormat::Bc7Rgba, [Format::BC7_UNORM_BLOCK, Format::BC7_SRGB_BLOCK]),
+    (BlockFormat::Astc4x4Rgba, [Format::ASTC_4X4_UNORM_BLOCK, Format::ASTC_4X4_SRGB_BLOCK]),
+];
+
+/// A software device would decode a block for every texel that it reads.
+fn as_blocks(gpu: &Gpu, texture: &Texture) -> Option<(Format, Vec<Vec<u8>>)> {
+    let bytes = texture.ktx2.as_ref().filter(|_| gpu.info().kind != DeviceKind::Software)?;
+    let mut formats =
+        BLOCK_FORMATS.into_iter().map(|(target, formats)| (target, formats[usize::from(texture.is_color)]));
+    let (target, format) =
+        formats.find(|(_, it)| gpu.supports(*it, vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR))?;
+    Some((format, to_blocks(bytes, target)?))
+}
+
+/// Its levels from `first` on.
+fn upload(gpu: &Gpu, uploader: &mut Uploader, texture: &Texture, first: usize) -> Result<Image> {
+    let blocks = as_blocks(gpu, texture).filter(|(_, levels)| levels.len() > first);
+    let plain = if texture.is_color { Format::R8G8B8A8_SRGB } else { Format::R8G8B8A8_UNORM };
+    let (format, levels): (_, Vec<&[u8]>) = match &blocks {
+        Some((format, levels)) => (*format, levels[first..].iter().map(Vec::as_slice).collect()),
+        None => (plain, texture.levels[first..].iter().map(|level| level.as_raw().as_slice()).collect()),
+    };
+    let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
+    let desc = ImageDesc::new(texture.levels[first].dimensions().into(), format, usage);
+    let image = Image::new(gpu, &texture.name, ImageDesc { levels: levels.len() as u32, ..desc })?;
+    uploader.image(&image, &levels, blocks.is_some())?;
     Ok(image)
+}
+
+fn white() -> Texture {
+    Texture::new("white", RgbaImage::from_pixel(1, 1, Rgba([255; 4])), true)
 }
 
 fn sampler_desc(sampling: Sampling) -> SamplerDesc {
@@ -54,6 +81,10 @@ fn sampler_desc(sampling: Sampling) -> SamplerDesc {
             Wrap::Clamp => Address::CLAMP_TO_EDGE,
         }),
         compare: None,
+        is_anisotropic: sampling.mipmaps == Mipmaps::Blended
+            && !sampling.magnify_nearest
+            && !sampling.minify_nearest
+            && std::env::var("ANI").is_ok(),
     }
 }
 
@@ -76,10 +107,9 @@ impl Textures {
                     texture.name
                 ));
             }
-            images.push(upload(gpu, uploader, &texture.name, &texture.levels[too_large..], texture.is_color)?);
+            images.push(upload(gpu, uploader, texture, too_large)?);
         }
-        let white = [RgbaImage::from_pixel(1, 1, Rgba([255; 4]))];
-        images.push(upload(gpu, uploader, "white", &white, true)?);
+        images.push(upload(gpu, uploader, &white(), 0)?);
 
         let mut samplers = HashMap::new();
         let mut sets = layout.allocate(MATERIAL_SET, wanted.len())?;
@@ -105,18 +135,13 @@ pub struct SampledImage {
 
 impl SampledImage {
     pub fn new(gpu: &Gpu, uploader: &mut Uploader, texture: &Texture, sampler: SamplerDesc) -> Result<Self> {
-        let image = upload(gpu, uploader, &texture.name, &texture.levels, texture.is_color)?;
+        let image = upload(gpu, uploader, texture, 0)?;
         Ok(Self { image, sampler: Sampler::new(gpu, sampler)? })
     }
 
     /// For a descriptor that no shader reads.
     pub fn blank(gpu: &Gpu, uploader: &mut Uploader) -> Result<Self> {
-        Self::new(
-            gpu,
-            uploader,
-            &Texture::new("blank", RgbaImage::from_pixel(1, 1, Rgba([255; 4])), false),
-            LUT_SAMPLER,
-        )
+        Self::new(gpu, uploader, &white(), LUT_SAMPLER)
     }
 
     pub fn binding(&self) -> Binding<'_> {

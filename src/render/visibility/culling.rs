@@ -98,8 +98,10 @@ impl<'a> Culler<'a> {
         for &state in &self.states.of_material[object.variant as usize] {
             let batching @ Batching { order, primitives, cull, view, has_margin, .. } =
                 self.states.batching[state as usize];
-            let is_inside =
-                || self.posed.instance_bounds[self.instance(index)].distance_to(self.frustum.camera.eye.into()) == 0.0;
+            let is_inside = || {
+                self.posed.instance_bounds[self.instance(index)].distance_to(self.frustum.camera.eye.into())
+                    <= 2.0 * self.frustum.camera.near
+            };
             match primitives {
                 Primitives::MeshFromOutside if is_inside() => continue,
                 Primitives::MeshFromInside if !is_inside() => continue,

@@ -77,6 +77,7 @@ impl DrawList {
             shadow_area: (used / side, (used - 1.0) / side).into(),
             ground_corner: corner.extend(0.0),
             ground_size: size.extend(0.0),
+            origin: (posed.animation.upright() * gpu_scene.scene.origin.as_vec3()).extend(0.0),
             fill: view.fill.extend(0.0),
             light_places: view.lights.map(|it| it.place - camera.eye.extend(0.0) * it.place.w),
             light_powers: view.lights.map(|it| it.power.extend(it.range.powi(-2))),

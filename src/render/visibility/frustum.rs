@@ -45,7 +45,7 @@ impl Frustum {
 
     /// Whether the whole of a box lies ahead of the eye, so that nothing in it is seen from within.
     pub fn is_outside(&self, bounds: &Aabb) -> bool {
-        self.depth_range(bounds)[0] > 0.0
+        self.depth_range(bounds)[0] > self.camera.near
     }
 
     pub fn depth(&self, point: Vec3A) -> f32 {

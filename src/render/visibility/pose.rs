@@ -1,8 +1,8 @@
 //! The scene in one pose: where each object is, and the bytes that tell the GPU so.
 
 use crate::gpu::{DrawCommand, Stream};
-use crate::render::interface::{INSTANCES, InstanceData, NORMALS, POSITIONS, WELDED};
-use crate::render::resources::{GpuScene, WELDED_SCALE, packed_directions};
+use crate::render::interface::{INSTANCES, InstanceData, NORMALS, POSITIONS, TANGENTS, WELDED};
+use crate::render::resources::{GpuScene, WELDED_SCALE, packed_directions, packed_tangents};
 use crate::scene::{Aabb, AnimationTime, Deformed, Form, Pose};
 use bytemuck::cast_slice;
 use glam::{Affine3A, Mat4, Vec4};
@@ -113,6 +113,7 @@ impl PosedScene {
             let streams = [
                 (POSITIONS, cast_slice(&posed.positions).to_vec()),
                 (NORMALS, packed_directions(&posed.normals, 1.0)),
+                (TANGENTS, packed_tangents(&posed.tangents)),
                 (WELDED, packed_directions(&posed.welded, WELDED_SCALE)),
             ];
             let present = streams.into_iter().filter(|(_, bytes)| !bytes.is_empty());

@@ -57,8 +57,9 @@ impl ViewParams {
         let z_up = scene.picture.is_none() && (common.up == Up::Z || (common.up == Up::Auto && scene.z_up));
         let time = common.time.filter(|_| playing != Playing::Nothing).unwrap_or(0.0);
         let animation = AnimationTime { playing, time, z_up };
-        let [position, target, light] = [common.camera_position, common.camera_target, common.light_direction]
-            .map(|vector| Some(animation.upright() * vector?));
+        let [position, target] = [common.camera_position, common.camera_target]
+            .map(|point| Some(animation.upright() * (point? - scene.origin).as_vec3()));
+        let light = common.light_direction.map(|direction| animation.upright() * direction);
         ensure!(position.is_none() || position != target, "camera.position and camera.target cannot be the same point");
         let file_camera = common.camera_name.as_ref().map(|name| scene.find_camera(name)).transpose()?;
         Ok(Self {

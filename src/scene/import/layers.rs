@@ -18,6 +18,7 @@ impl Layer {
         match self {
             Self::Occlusion(_) => "occlusion",
             Self::Transmission(_) => "transmission",
+            Self::Mask { .. } => "map_d",
             Self::Gloss(_) => "specular or sheen",
         }
     }
@@ -33,6 +34,7 @@ impl Layer {
         match self {
             Self::Occlusion(strength) => [red, green, blue, less(255, strength * f32::from(255 - own[0]) / 255.0)],
             Self::Transmission(most) => [red, green, blue, less(alpha, most * f32::from(own[0]) / 255.0)],
+            Self::Mask { is_grey } => [red, green, blue, own[if is_grey { 1 } else { 3 }]],
             Self::Gloss([base, gloss]) => {
                 let [under, over] =
                     [[red, green, blue], [own[0], own[1], own[2]]].map(|it| Vec3::from(it.map(to_linear)));
@@ -64,9 +66,12 @@ impl Layer {
 
 impl Scene {
     pub(super) fn bake_layers(&mut self) {
-        let mut known = HashMap::new();
+        let (mut known, mut are_grey) = (HashMap::new(), HashMap::new());
         for material in &mut self.materials {
-            for (layer, map) in std::mem::take(&mut material.layers) {
+            for (mut layer, map) in std::mem::take(&mut material.layers) {
+                if let Layer::Mask { is_grey } = &mut layer {
+                    *is_grey = *are_grey.entry(map.texture).or_insert_with(|| !self.textures[map.texture].has_alpha());
+                }
                 let Some(slot) = layer.slot(map, material) else {
                     let (name, what) = (&material.name, layer.name());
                     self.notes
@@ -89,7 +94,7 @@ impl Scene {
                 match layer {
                     Layer::Occlusion(_) => material.occlusion_in = Some(slot),
                     Layer::Gloss(_) => material.color = Vec3::ONE.extend(material.color.w),
-                    Layer::Transmission(_) => {}
+                    Layer::Transmission(_) | Layer::Mask { .. } => {}
                 }
                 if slot == Slot::Normal && under.is_none() {
                     material.normal_strength = 0.0;

@@ -10,18 +10,21 @@ mod polygons;
 mod sidecars;
 mod statements;
 mod stl;
+mod textures;
 
-use super::{Aabb, AnimationTime, Scene, Texture, TextureRef, limits, texture};
+use super::image_file::{FORMATS, is_ktx2};
+use super::{Aabb, AnimationTime, Scene, limits};
 use crate::error::Error;
 use crate::files::check_size;
 use anyhow::{Context, Result, bail, ensure};
 use sidecars::{Sidecars, refuse_lfs_pointer};
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 impl Scene {
-    /// Reads a glTF, GLB, OBJ, PLY or STL model, or a PNG, JPEG, WebP or KTX2 picture.
+    /// Reads a glTF, GLB, OBJ, PLY or STL model, or a picture.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_scene(path.as_ref(), None)
     }
@@ -31,8 +34,15 @@ impl Scene {
         let sidecars = Sidecars::default();
         let scene = read(path, chosen, &sidecars).and_then(checked);
         let scene = scene.with_context(|| format!("cannot read {}", path.display())).map_err(Error::or_bad_input)?;
-        let files = [path.to_owned()].into_iter().chain(sidecars.into_paths()).collect();
-        Ok(Self { name: path.display().to_string(), files, ..scene })
+        let (paths, stand_ins) = sidecars.finish();
+        let mut said = HashSet::new();
+        let notes = scene.notes.iter().cloned().chain(stand_ins).filter(|note| said.insert(note.clone())).collect();
+        Ok(Self {
+            name: path.display().to_string(),
+            files: [path.to_owned()].into_iter().chain(paths).collect(),
+            notes,
+            ..scene
+        })
     }
 }
 
@@ -47,14 +57,16 @@ fn read(path: &Path, chosen: Option<&str>, sidecars: &Sidecars) -> Result<Scene>
         "obj" => obj::read(path, sidecars),
         "ply" => ply::read(path, sidecars),
         "stl" => stl::read(path),
-        "png" | "jpg" | "jpeg" | "webp" | "ktx2" => picture::read(path),
-        _ if image::guess_format(&start).is_ok_and(|format| format.reading_enabled()) => picture::read(path),
-        _ => bail!("its format is not one of glTF, GLB, OBJ, PLY, STL, PNG, JPEG, WebP and KTX2"),
+        "png" | "jpg" | "jpeg" | "webp" | "tga" | "bmp" | "tif" | "tiff" | "dds" | "ktx2" => picture::read(path),
+        _ if is_ktx2(&start) || image::guess_format(&start).is_ok_and(|format| format.reading_enabled()) => {
+            picture::read(path)
+        }
+        _ => bail!("its format is not one of glTF, GLB, OBJ, PLY, STL, {FORMATS}"),
     }
 }
 
 /// The checks that every format needs, so that nothing invalid reaches the GPU.
-fn checked(scene: Scene) -> Result<Scene> {
+fn checked(mut scene: Scene) -> Result<Scene> {
     ensure!(!scene.instances.is_empty(), "it has nothing to draw");
     limits::check(scene.triangles(), limits::DRAWN_TRIANGLES, "triangles with all instances counted")?;
     let deformed = scene.instances.iter().map(|instance| &scene.meshes[instance.mesh]).filter(|mesh| mesh.deforms());
@@ -62,43 +74,23 @@ fn checked(scene: Scene) -> Result<Scene> {
 
     let pose = scene.pose(AnimationTime::default());
     let boxes: Vec<Aabb> = scene.meshes.iter().map(super::Mesh::bounds).collect();
+    let mut whole = Aabb::default();
     for instance in &scene.instances {
         let placement = scene.placement(instance, &pose);
         ensure!(placement.is_finite(), "a node's transform is NaN or infinite");
         let placed = boxes[instance.mesh].transformed(&placement);
         let is_near = placed.min.abs().max(placed.max.abs()).cmple(glam::Vec3A::splat(limits::COORDINATE)).all();
         ensure!(is_near, "it has a coordinate past the limit of {:e}", limits::COORDINATE);
+        whole = whole.union(placed);
+    }
+    if whole.centre().length() > f32::max(1000.0, 100.0 * whole.radius()) {
+        scene.origin += whole.centre().as_dvec3();
+    }
+    match scene.meshes.iter().map(|mesh| mesh.lost_vertices).sum() {
+        0 => {}
+        count => {
+            scene.notes.push(format!("vertices that are NaN or infinite are left out, with what uses them: {count}"))
+        }
     }
     Ok(scene)
-}
-
-/// Decodes a model's texture. The error is the note to give, since the model is still drawn.
-fn decode_texture(name: &str, bytes: Result<impl AsRef<[u8]>>, is_color: bool) -> Result<Texture, String> {
-    let image = bytes.and_then(|bytes| texture::decode(bytes.as_ref(), false));
-    image
-        .map(|image| Texture::new(name, image, is_color))
-        .map_err(|error| format!("drawn without the texture {name}: {error:#}"))
-}
-
-impl Scene {
-    /// Takes the textures that materials refer to by their place in `decoded`, and notes those that failed.
-    fn attach_textures(&mut self, decoded: Vec<Result<Texture, String>>) {
-        let mut places = Vec::new();
-        for texture in decoded {
-            places.push(texture.is_ok().then_some(self.textures.len()));
-            match texture {
-                Ok(texture) => self.textures.push(texture),
-                Err(note) => self.notes.push(note),
-            }
-        }
-        for material in &mut self.materials {
-            if material.emission_map.is_some_and(|map| places[map.texture].is_none()) {
-                material.emission = glam::Vec3::ZERO;
-            }
-            let placed = |used: TextureRef| Some(TextureRef { texture: places[used.texture]?, ..used });
-            material.texture_slots().into_iter().for_each(|slot| *slot = slot.and_then(placed));
-            material.layers.retain_mut(|(_, map)| placed(*map).map(|placed| *map = placed).is_some());
-        }
-        self.bake_layers();
-    }
 }

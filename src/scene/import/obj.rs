@@ -1,9 +1,9 @@
 //! Wavefront OBJ.
 
 use super::mtl;
-use super::polygons::{Kind, Polygons, origin_near, stored_color};
+use super::polygons::{Kind, NO_COLOR, Origin, Polygons, stored_colors};
 use super::sidecars::Sidecars;
-use super::statements::{Statement, number, read_statements};
+use super::statements::{Statement, read_statements};
 use crate::files::folder_of;
 use crate::scene::mesh::Attributes;
 use crate::scene::{Scene, limits};
@@ -14,7 +14,6 @@ use std::fs::File;
 use std::path::Path;
 
 const NONE: u32 = u32::MAX;
-const NO_COLOR: Vec3 = Vec3::NEG_INFINITY;
 
 /// The indices of a position, a texture coordinate and a normal. The last two may be `NONE`.
 type Corner = [u32; 3];
@@ -33,12 +32,14 @@ struct Reader {
     other_vertices: HashMap<Corner, u32>,
     /// A face's material is an index into this until the libraries are read.
     material_names: HashMap<Vec<u8>, usize>,
-    libraries: BTreeSet<String>,
+    libraries: BTreeSet<Vec<u8>>,
     kind: Kind,
     polygons: Polygons,
     /// Faces that name what the file has not given yet, with their lines.
     early_faces: Vec<(usize, Kind, Vec<Corner>)>,
     indices: Vec<u32>,
+    origin: Origin,
+    has_curves: bool,
 }
 
 pub fn read(path: &Path, sidecars: &Sidecars) -> Result<Scene> {
@@ -53,22 +54,37 @@ pub fn read(path: &Path, sidecars: &Sidecars) -> Result<Scene> {
         reader.add_face(kind, &face)?;
     }
     let mut scene = Scene::default();
+    if reader.has_curves {
+        ensure!(!reader.corners.is_empty(), "it has only free-form curves and surfaces, which are not read");
+        scene.notes.push("its free-form curves and surfaces are not drawn".into());
+    } else if reader.corners.is_empty() {
+        (0..reader.positions.len() as u32)
+            .try_for_each(|point| reader.add_face(Kind::default(), &[[point, NONE, NONE]]))?;
+    }
     let materials =
         mtl::read_libraries(folder_of(path), sidecars, &reader.libraries, &reader.material_names, &mut scene);
-    let mut polygons = reader.into_polygons();
+    let (origin, mut polygons) = (reader.origin.point, reader.into_polygons());
     polygons.replace_materials(&materials);
-    polygons.finish(scene)
+    polygons.finish(Scene { origin, ..scene })
+}
+
+/// Most of a large file is these, and `str::parse` would check each for UTF-8 first.
+fn whole_number(word: &[u8]) -> Option<i64> {
+    let (sign, digits) =
+        word.strip_prefix(b"-").map_or((1, word.strip_prefix(b"+").unwrap_or(word)), |rest| (-1, rest));
+    let add =
+        |sum: i64, digit: &u8| (digit.is_ascii_digit() && sum < 1 << 32).then(|| 10 * sum + i64::from(digit - b'0'));
+    digits.iter().try_fold(0, add).filter(|_| !digits.is_empty()).map(|size| sign * size)
 }
 
 impl Reader {
     fn take(&mut self, statement: Statement<'_>, face: &mut Vec<Corner>) -> Result<()> {
         match statement.keyword {
             b"v" => self.add_position(statement)?,
-            // Windows programs print NaN in ways that nothing parses. A normal of zero is mended later.
-            b"vn" => self.normals.push(statement.numbers().map_or(Vec3::ZERO, Vec3::from)),
+            // A normal of zero is mended later.
+            b"vn" => self.normals.push(statement.floats().map_or(Vec3::ZERO, Vec3::from)),
             b"vt" => {
-                let [u, v] =
-                    statement.numbers().or_else(|| statement.numbers().map(|[u]| [u, 0.0])).unwrap_or_default();
+                let [u, v] = statement.floats().or_else(|| statement.floats().map(|[u]| [u, 0.0])).unwrap_or_default();
                 self.uvs.push(Vec2::new(u, 1.0 - v));
             }
             keyword @ (b"f" | b"l" | b"p") => {
@@ -89,12 +105,13 @@ impl Reader {
                     }
                 }
             }
+            b"curv" | b"surf" => self.has_curves = true,
             b"s" => self.kind.flat = matches!(statement.words().next(), Some(b"off" | b"0")),
             b"usemtl" => {
                 let next = self.material_names.len();
                 self.kind.material = Some(*self.material_names.entry(statement.name().into()).or_insert(next));
             }
-            b"mtllib" => drop(self.libraries.insert(String::from_utf8_lossy(statement.name()).into())),
+            b"mtllib" => drop(self.libraries.insert(statement.name().into())),
             _ => {}
         }
         Ok(())
@@ -102,14 +119,12 @@ impl Reader {
 
     fn add_position(&mut self, statement: Statement<'_>) -> Result<()> {
         let position = DVec3::from(statement.numbers().context("a vertex needs three numbers")?);
-        if self.positions.is_empty() {
-            self.polygons.origin = origin_near(position);
-        }
-        if let Some([.., red, green, blue]) = statement.words().nth(5).and_then(|_| statement.numbers::<f32, 6>()) {
+        if let Some([.., red, green, blue]) = statement.words().nth(5).and_then(|_| statement.floats::<6>()) {
             self.colors.resize(self.positions.len(), NO_COLOR);
             self.colors.push(Vec3::new(red, green, blue));
         }
-        self.positions.push((position - self.polygons.origin).as_vec3());
+        let local = self.origin.localize(position, &mut [&mut self.positions, &mut self.polygons.vertices.positions]);
+        self.positions.push(local);
         self.first_vertex.push(NONE);
         limits::check(self.positions.len() as u64, limits::TRIANGLES, "vertices or more")
     }
@@ -123,7 +138,7 @@ impl Reader {
         let mut corner = [NONE; 3];
         for ((slot, count), written) in corner.iter_mut().zip(self.counts()).zip(word.split(|&byte| byte == b'/')) {
             if !written.is_empty() {
-                let index = i64::from(number::<i32>(written)?);
+                let index = whole_number(written)?;
                 *slot = u32::try_from(if index < 0 { count as i64 + index } else { index - 1 })
                     .ok()
                     .or((count == 0).then_some(NONE))?;
@@ -158,7 +173,10 @@ impl Reader {
         }
         let [uvs, normals] = [1, 2].map(|slot| face.iter().all(|corner| corner[slot] != NONE));
         let colors = face.iter().any(|corner| self.colors.get(corner[0] as usize).is_some_and(|it| *it != NO_COLOR));
-        self.polygons.add(Kind { has: Attributes { normals, colors, uvs: [uvs, false] }, ..kind }, &self.indices)
+        self.polygons.add(
+            Kind { has: Attributes { normals, tangents: false, colors, uvs: [uvs, false] }, ..kind },
+            &self.indices,
+        )
     }
 
     fn into_polygons(self) -> Polygons {
@@ -167,10 +185,7 @@ impl Reader {
             if values.is_empty() { Vec::new() } else { corners.iter().map(value).collect() }
         }
         let Self { mut polygons, corners, colors, uvs, normals, .. } = self;
-        let full = if colors.iter().any(|color| color.max_element() > 1.5) { 255.0 } else { 1.0 };
-        let stored =
-            |&color: &Vec3| if color == NO_COLOR { [u16::MAX; 4] } else { stored_color((color / full).into()) };
-        polygons.vertices.colors = gather(&corners, 0, &colors.iter().map(stored).collect::<Vec<_>>(), [u16::MAX; 4]);
+        polygons.vertices.colors = gather(&corners, 0, &stored_colors(&colors, 1.0), [u16::MAX; 4]);
         polygons.vertices.uvs[0] = gather(&corners, 1, &uvs, Vec2::ZERO);
         polygons.vertices.normals = gather(&corners, 2, &normals, Vec3::ZERO);
         polygons

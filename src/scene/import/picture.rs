@@ -1,14 +1,15 @@
 //! An image as a scene: one textured rectangle.
 
 use crate::files::read_limited;
-use crate::scene::{Alpha, Material, Mesh, Scene, Texture, Vertices, limits, texture};
+use crate::scene::image_file::{Reading, decode};
+use crate::scene::{Alpha, Material, Mesh, Scene, Texture, Vertices, limits};
 use anyhow::Result;
 use glam::{Affine3A, Vec2};
 use image::RgbaImage;
 use std::path::Path;
 
 pub fn read(path: &Path) -> Result<Scene> {
-    Ok(Scene::from_image(texture::decode(&read_limited(path, limits::FILE_BYTES)?, true)?))
+    Ok(Scene::from_image(decode(&read_limited(path, limits::FILE_BYTES)?, &path.to_string_lossy(), Reading::Picture)?))
 }
 
 impl Scene {

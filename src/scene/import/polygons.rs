@@ -2,7 +2,7 @@
 
 use crate::param::linear_from_srgb;
 use crate::scene::mesh::{Attributes, Span, pack_color};
-use crate::scene::{CREASE_DEGREES, Material, Mesh, Scene, Topology, Vertices, limits};
+use crate::scene::{CREASE_DEGREES, Material, Mesh, Scene, Topology, Vertices, limits, to_linear};
 use anyhow::{Result, bail};
 use glam::{Affine3A, DVec3, Vec3};
 use std::collections::BTreeMap;
@@ -19,20 +19,48 @@ pub struct Kind {
 #[derive(Default)]
 pub struct Polygons {
     pub vertices: Vertices,
-    /// What was subtracted from every position.
-    pub origin: DVec3,
     lists: BTreeMap<(Kind, Topology), Vec<u32>>,
     corners: u64,
 }
 
-/// A vertex colour from stored sRGB values, 0 to 1.
-pub fn stored_color(rgb: [f32; 3]) -> [u16; 4] {
-    pack_color(Vec3::from(rgb.map(linear_from_srgb)).extend(1.0))
+/// For a vertex that has none, among others that have.
+pub const NO_COLOR: Vec3 = Vec3::NEG_INFINITY;
+
+/// Vertex colours from sRGB values, whose range is the least of 1, 255 and 65535 that holds them and is at least `least`.
+pub fn stored_colors(colors: &[Vec3], least: f32) -> Vec<[u16; 4]> {
+    let most = colors.iter().map(|color| color.max_element()).fold(least, f32::max);
+    let full = [1.0, 255.0].into_iter().find(|full| most < 1.5 * full).unwrap_or(65535.0);
+    let linear =
+        |stored: f32| if full == 255.0 { to_linear((stored + 0.5) as u8) } else { linear_from_srgb(stored / full) };
+    colors
+        .iter()
+        .map(|&color| if color == NO_COLOR { [u16::MAX; 4] } else { pack_color(color.map(linear).extend(1.0)) })
+        .collect()
 }
 
-/// What to subtract from a file's positions, given its first. A survey's are so large that 32 bits would lose their detail.
-pub fn origin_near(first: DVec3) -> DVec3 {
-    if first.is_finite() && first.abs().max_element() > 65536.0 { first.as_vec3().as_dvec3() } else { DVec3::ZERO }
+/// What is subtracted from a file's positions. A survey's are so large that 32 bits would lose their detail.
+#[derive(Default)]
+pub struct Origin {
+    pub point: DVec3,
+    /// How many more of the positions so far are near it than far.
+    lead: u64,
+    count: u64,
+}
+
+impl Origin {
+    /// It settles where most of the first positions are, and `earlier` ones move with it.
+    pub fn localize(&mut self, position: DVec3, earlier: &mut [&mut Vec<Vec3>]) -> Vec3 {
+        let is_far = position.is_finite() && position.distance_squared(self.point) > 4096.0 * 4096.0;
+        if is_far && self.lead == 0 && self.count < 1000 {
+            let (from, to) = (self.point, position.round());
+            earlier.iter_mut().flat_map(|it| it.iter_mut()).for_each(|it| *it = (it.as_dvec3() + from - to).as_vec3());
+            (self.point, self.lead) = (to, 1);
+        } else {
+            self.lead = if is_far { self.lead.saturating_sub(1) } else { self.lead + 1 };
+        }
+        self.count += 1;
+        (position - self.point).as_vec3()
+    }
 }
 
 impl Polygons {
@@ -67,7 +95,7 @@ impl Polygons {
         }
     }
 
-    /// Makes the polygons the one mesh of `scene`, which has their materials.
+    /// Makes the polygons the one mesh of `scene`, which has their materials and their origin.
     pub fn finish(self, mut scene: Scene) -> Result<Scene> {
         let mut mesh = Mesh::default();
         let all = mesh.add_vertices(self.vertices)?;
@@ -86,7 +114,8 @@ impl Polygons {
             }));
         }
         if !materials.is_empty() {
-            scene.place(mesh.without_unused_vertices(), &materials, Affine3A::from_translation(self.origin.as_vec3()));
+            scene.place(mesh.without_unused_vertices(), &materials, Affine3A::IDENTITY);
+            scene.nodes[0].remainder = scene.origin;
         }
         Ok(scene)
     }

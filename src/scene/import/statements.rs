@@ -13,22 +13,39 @@ pub struct Statement<'a> {
     rest: &'a [u8],
 }
 
-pub fn number<T: FromStr>(word: &[u8]) -> Option<T> {
+fn number<T: FromStr>(word: &[u8]) -> Option<T> {
     str::from_utf8(word).ok()?.parse().ok()
+}
+
+/// Windows programs print NaN in ways of their own.
+pub fn real(word: &[u8]) -> Option<f64> {
+    let is_nan = || word.contains(&b'#') || word.to_ascii_lowercase().windows(3).any(|three| three == b"nan");
+    number(word).or_else(|| is_nan().then_some(f64::NAN))
+}
+
+/// A name as text. Bytes that are not UTF-8 are written out, so that distinct names stay distinct.
+pub fn name_as_text(name: &[u8]) -> String {
+    name.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 
 impl<'a> Statement<'a> {
     /// The arguments, up to any comment.
     pub fn words(self) -> impl Iterator<Item = &'a [u8]> + Clone {
-        let code = self.rest.split(|&byte| byte == b'#').next().unwrap_or_default();
-        code.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+        // A `#` after a full stop is part of a NaN.
+        let is_comment = |&at: &usize| self.rest[at] == b'#' && !self.rest[..at].ends_with(b".");
+        let end = self.rest.contains(&b'#').then(|| (0..self.rest.len()).find(is_comment)).flatten();
+        self.rest[..end.unwrap_or(self.rest.len())].split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
     }
 
     /// The first `N` arguments, if they are all numbers.
-    pub fn numbers<T: FromStr + Default + Copy, const N: usize>(self) -> Option<[T; N]> {
-        let (mut words, mut numbers) = (self.words(), [T::default(); N]);
-        numbers.iter_mut().try_for_each(|slot| number(words.next()?).map(|number| *slot = number))?;
+    pub fn numbers<const N: usize>(self) -> Option<[f64; N]> {
+        let (mut words, mut numbers) = (self.words(), [0.0; N]);
+        numbers.iter_mut().try_for_each(|slot| real(words.next()?).map(|number| *slot = number))?;
         Some(numbers)
+    }
+
+    pub fn floats<const N: usize>(self) -> Option<[f32; N]> {
+        Some(self.numbers()?.map(|number| number as f32))
     }
 
     /// The arguments as one name, less a trailing comment. A `#` within it, as in `Material #25`, stays.

@@ -105,7 +105,7 @@ impl Shells {
                 faces.normals[face] *= -1.0;
                 for vertex in faces.corners[face].map(|vertex| vertex as usize) {
                     if mesh.vertices.normals.get(vertex).is_some_and(|normal| normal.dot(faces.normals[face]) < 0.0) {
-                        mesh.vertices.turn_normal_around(vertex);
+                        mesh.vertices.normals[vertex] *= -1.0;
                     }
                 }
                 has_changed = true;

@@ -4,7 +4,9 @@ use super::document::Document;
 use crate::scene::limits;
 use anyhow::{Context, Result, bail, ensure};
 use bytemuck::pod_read_unaligned as read;
+use glam::Vec3;
 use gltf::json::accessor::ComponentType;
+use gltf::json::accessor::sparse::Sparse;
 use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Index};
 
@@ -83,69 +85,119 @@ pub fn normalizer(accessor: &Accessor) -> impl Fn(f64) -> f32 {
     move |stored| full.map_or(stored as f32, |full: f32| (stored as f32 / full).max(-1.0))
 }
 
+/// An accessor with no buffer view costs its file nothing, so it may be only this long, and longer by 16 for each stored byte.
+const FREE_ELEMENTS: u64 = 1 << 16;
+
+/// Where an element is among those that are picked.
+fn place_among(picks: Option<&[u32]>, element: usize) -> Option<usize> {
+    picks.map_or(Some(element), |picks| picks.binary_search(&(element as u32)).ok())
+}
+
 impl Document {
     /// An accessor's elements as `N` numbers each. A colour without alpha gets 1.
     pub fn floats<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>> {
-        let convert = normalizer(self.get(index)?);
-        self.elements(index, convert).with_context(|| format!("accessor {}", index.value()))
+        self.picked_floats(index, None)
+    }
+
+    /// The same, or only those that `picks` lists in order.
+    pub fn picked_floats<const N: usize>(
+        &self,
+        index: Index<Accessor>,
+        picks: Option<&[u32]>,
+    ) -> Result<Vec<[f32; N]>> {
+        let accessor = self.get(index)?;
+        self.elements(accessor, picks, normalizer(accessor)).with_context(|| format!("accessor {}", index.value()))
     }
 
     pub fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>> {
-        let elements = self.elements::<u32, 1>(index, |stored| stored as u32);
+        let elements = self.elements::<u32, 1>(self.get(index)?, None, |stored| stored as u32);
         Ok(elements.with_context(|| format!("accessor {}", index.value()))?.into_flattened())
+    }
+
+    /// The elements that are not zero, each with its place.
+    pub fn changes(&self, index: Index<Accessor>, picks: Option<&[u32]>) -> Result<Vec<(u32, Vec3)>> {
+        let accessor = self.get(index)?;
+        let all: Vec<(usize, [f32; 3])> = match accessor.buffer_view {
+            Some(_) => self.picked_floats(index, picks)?.into_iter().enumerate().collect(),
+            None => self.sparse_elements(accessor, picks, &normalizer(accessor))?,
+        };
+        Ok(all.into_iter().filter(|(_, it)| *it != [0.0; 3]).map(|(place, it)| (place as u32, it.into())).collect())
     }
 
     fn elements<T: Copy, const N: usize>(
         &self,
-        index: Index<Accessor>,
+        accessor: &Accessor,
+        picks: Option<&[u32]>,
         convert: impl Fn(f64) -> T,
     ) -> Result<Vec<[T; N]>> {
-        let accessor = self.get(index)?;
-        let component = valid(accessor.component_type, "component type")?.0;
-        let width = valid(accessor.type_, "type")?.multiplicity();
-        ensure!(width == N || (width, N) == (3, 4), "it has {width} components where {N} are needed");
-        let count = accessor.count.0 as usize;
+        let ((component, width, blank), count) = (layout(accessor, &convert)?, accessor.count.0);
         let dense = accessor.buffer_view.map(|view| {
             let (offset, stride) = (accessor.byte_offset.map_or(0, |offset| offset.0), self.get(view)?.byte_stride);
-            Elements::new(self.view(view)?, offset, stride.map(|stride| stride.0), component, width, count)
+            Elements::new(self.view(view)?, offset, stride.map(|stride| stride.0), component, width, count as usize)
         });
         let dense = dense.transpose()?;
-        limits::check(accessor.count.0, limits::TRIANGLES * if N == 1 { 3 } else { 1 }, "elements")?;
-        self.spend((count * size_of::<[T; N]>()) as u64)?;
-
-        let blank = std::array::from_fn(|at| convert(if at < width { 0.0 } else { f64::from(u16::MAX) }));
-        let mut elements: Vec<[T; N]> = limits::filled(blank, count)?;
-        if let Some(dense) = dense {
-            dense.write(elements.as_flattened_mut(), N, &convert);
+        limits::check(count, limits::TRIANGLES * if N == 1 { 3 } else { 1 }, "elements")?;
+        if dense.is_none() {
+            limits::check(count, FREE_ELEMENTS + 16 * self.stored_bytes() as u64, "elements with no data")?;
         }
-        if let Some(sparse) = &accessor.sparse {
-            let changed = sparse.count.0 as usize;
-            let index_type = valid(sparse.indices.component_type, "sparse index type")?.0;
-            let stored_places = Elements::new(
-                self.view(sparse.indices.buffer_view)?,
-                sparse.indices.byte_offset.0,
-                None,
-                index_type,
-                1,
-                changed,
-            )?;
-            let stored_values = Elements::new(
-                self.view(sparse.values.buffer_view)?,
-                sparse.values.byte_offset.0,
-                None,
-                component,
-                width,
-                changed,
-            )?;
-            let (mut places, mut values) = (vec![0; changed], vec![blank; changed]);
-            stored_places.write(&mut places, 1, &|stored| stored as usize);
-            stored_values.write(values.as_flattened_mut(), N, &convert);
-            for (place, value) in places.into_iter().zip(values) {
-                *elements
-                    .get_mut(place)
-                    .with_context(|| format!("sparse index {place} is out of range for {count} elements"))? = value;
+        if let Some(last) = picks.and_then(<[u32]>::last).filter(|&&last| u64::from(last) >= count) {
+            bail!("index {last} is out of range for {count} vertices");
+        }
+        let wanted = picks.map_or(count as usize, <[u32]>::len);
+        self.spend((wanted * size_of::<[T; N]>()) as u64)?;
+
+        let mut elements: Vec<[T; N]> = limits::filled(blank, wanted)?;
+        match (dense, picks) {
+            (Some(dense), None) => dense.write(elements.as_flattened_mut(), N, &convert),
+            (Some(dense), Some(picks)) => {
+                for (element, &pick) in elements.iter_mut().zip(picks) {
+                    Elements { bytes: &dense.bytes[pick as usize * dense.stride..], ..dense }
+                        .write(element, N, &convert);
+                }
             }
+            (None, _) => {}
+        }
+        for (place, value) in self.sparse_elements(accessor, picks, &convert)? {
+            elements[place] = value;
         }
         Ok(elements)
     }
+
+    fn sparse_elements<T: Copy, const N: usize>(
+        &self,
+        accessor: &Accessor,
+        picks: Option<&[u32]>,
+        convert: &impl Fn(f64) -> T,
+    ) -> Result<Vec<(usize, [T; N])>> {
+        let Some(Sparse { count, indices, values, .. }) = &accessor.sparse else { return Ok(Vec::new()) };
+        let ((component, width, blank), count) = (layout(accessor, convert)?, count.0 as usize);
+        let index_type = valid(indices.component_type, "sparse index type")?.0;
+        let stored_places =
+            Elements::new(self.view(indices.buffer_view)?, indices.byte_offset.0, None, index_type, 1, count)?;
+        let stored_values =
+            Elements::new(self.view(values.buffer_view)?, values.byte_offset.0, None, component, width, count)?;
+        self.spend((count * size_of::<[T; N]>()) as u64)?;
+        let (mut places, mut values) = (vec![0; count], vec![blank; count]);
+        stored_places.write(&mut places, 1, &|stored| stored as usize);
+        stored_values.write(values.as_flattened_mut(), N, convert);
+        if let Some(bad) = places.iter().find(|&&place| place as u64 >= accessor.count.0) {
+            bail!("sparse index {bad} is out of range for {} elements", accessor.count.0);
+        }
+        Ok(places
+            .into_iter()
+            .zip(values)
+            .filter_map(|(place, value)| Some((place_among(picks, place)?, value)))
+            .collect())
+    }
+}
+
+/// Its type, how many components it stores, and an element that it leaves out.
+fn layout<T, const N: usize>(
+    accessor: &Accessor,
+    convert: &impl Fn(f64) -> T,
+) -> Result<(ComponentType, usize, [T; N])> {
+    let width = valid(accessor.type_, "type")?.multiplicity();
+    ensure!(width == N || (width, N) == (3, 4), "it has {width} components where {N} are needed");
+    let blank = std::array::from_fn(|at| convert(if at < width { 0.0 } else { f64::from(u16::MAX) }));
+    Ok((valid(accessor.component_type, "component type")?.0, width, blank))
 }

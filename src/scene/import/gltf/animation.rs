@@ -10,14 +10,16 @@ use gltf::json::{self, animation as written};
 
 /// Checks that every weighted joint is in its skin, and takes the skin off a mesh that has no joints.
 pub fn check_skins(scene: &mut Scene) -> Result<()> {
-    let highest_joint = |mesh: &crate::scene::Mesh| {
+    let joints_in_use = |mesh: &crate::scene::Mesh| {
         let pairs = mesh.vertices.influences.iter().flatten().flat_map(|it| it.joints.into_iter().zip(it.weights));
-        pairs.filter(|(_, weight)| *weight > 0.0).map(|(joint, _)| usize::from(joint)).max()
+        let joints = pairs.filter(|(_, weight)| *weight > 0.0).map(|(joint, _)| usize::from(joint));
+        joints.clone().min().zip(joints.max())
     };
-    let highest: Vec<Option<usize>> = scene.meshes.iter().map(highest_joint).collect();
+    let in_use: Vec<Option<(usize, usize)>> = scene.meshes.iter().map(joints_in_use).collect();
     for instance in &mut scene.instances {
-        match (instance.skin, highest[instance.mesh]) {
-            (Some(skin), Some(joint)) => {
+        match (instance.skin, in_use[instance.mesh]) {
+            (Some(skin), Some((first, joint))) => {
+                instance.first_joint = first;
                 let count = scene.skins[skin].joints.len();
                 ensure!(joint < count, "joint index {joint} is out of range for a skin of {count} joints");
             }

@@ -5,6 +5,7 @@ use crate::files::{decode_text, folder_of, read_limited};
 use crate::scene::import::sidecars::Sidecars;
 use crate::scene::limits;
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use glam::DVec3;
 use gltf::json::root::Get;
 use gltf::json::{self, Index, Root, Value};
 use std::ops::Range;
@@ -23,11 +24,22 @@ const ACCEPTED: &[&str] = &[
     "KHR_materials_",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_texture_basisu",
     "KHR_texture_transform",
     "KHR_xmp",
     "VRM",
 ];
+/// Optional ones that would change the picture, and what is drawn instead.
+const PASSED_OVER: [(&str, &str); 5] = [
+    ("KHR_animation_pointer", "what it animates stays still"),
+    ("KHR_gaussian_splatting", "the splats are drawn as points"),
+    ("KHR_materials_diffuse_transmission", "no light comes through from behind"),
+    ("KHR_materials_iridescence", "the base colour is drawn"),
+    ("KHR_materials_volume", "glass is thin, and has its base colour"),
+];
+/// Past this, a translation in 32 bits is rounded to half a thousandth.
+const FAR: f32 = 4096.0;
 /// A small file can ask for the same large accessor again and again.
 const DECODED_BYTES: u64 = 16 << 30;
 
@@ -35,6 +47,8 @@ type FileRange = (Vec<u8>, Range<usize>);
 
 pub struct Document {
     pub root: Root,
+    /// For each node, what 32 bits lose of its translation. Empty if none is large.
+    pub remainders: Vec<DVec3>,
     folder: PathBuf,
     sidecars: Sidecars,
     /// Each buffer is a range of a file's bytes, so that a GLB's is not copied. An error counts only if it is read.
@@ -67,7 +81,7 @@ pub fn as_numbers<const N: usize>(value: &Value) -> Option<[f32; N]> {
 impl Document {
     pub fn open(path: &Path, sidecars: &Sidecars) -> Result<Self> {
         let bytes = read_limited(path, limits::FILE_BYTES)?;
-        let (root, binary) = if bytes.starts_with(b"glTF") {
+        let ((root, remainders), binary) = if bytes.starts_with(b"glTF") {
             let length =
                 bytes.get(8..12).map_or(0, |length| bytemuck::pod_read_unaligned::<u32>(length).to_le() as usize);
             ensure!(
@@ -85,11 +99,12 @@ impl Document {
         refuse_required(root.extensions_required.iter().map(String::as_str))?;
 
         for uri in root.images.iter().filter_map(|image| image.uri.as_deref()).filter(|uri| !uri.starts_with("data:")) {
-            sidecars.mention(folder_of(path), &uri_name(uri, 0));
+            sidecars.mention(folder_of(path), &uri_bytes(uri));
         }
         let decompressed = root.buffer_views.iter().map(|_| OnceLock::new()).collect();
         let mut document = Self {
             root,
+            remainders,
             folder: folder_of(path).into(),
             sidecars: sidecars.clone(),
             buffers: Vec::new(),
@@ -129,15 +144,27 @@ impl Document {
         )
     }
 
+    /// A note for each extension in use that would show.
+    pub fn passed_over(&self) -> impl Iterator<Item = String> {
+        let in_use = PASSED_OVER.iter().filter(|(name, _)| self.root.extensions_used.iter().any(|used| used == name));
+        in_use.map(|(name, instead)| format!("{name} is not read: {instead}"))
+    }
+
+    /// How many bytes its buffers hold.
+    pub fn stored_bytes(&self) -> usize {
+        self.buffers.iter().flatten().map(|(_, range)| range.len()).sum()
+    }
+
+    /// Some exporters leave a `%` in a file's name as it is.
+    pub fn find_file(&self, uri: &str) -> Result<PathBuf> {
+        let find = |name: &[u8]| self.sidecars.find(&self.folder, name);
+        find(&uri_bytes(uri)).or_else(|error| find(uri.as_bytes()).map_err(|_| error))
+    }
+
     pub fn read_uri(&self, uri: &str) -> Result<Vec<u8>> {
         let bytes = match data_url::DataUrl::process(uri) {
             Ok(data) => data.decode_to_vec().map_err(|_| anyhow!("its base64 is damaged"))?.0,
-            Err(_) => {
-                let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-                self.sidecars
-                    .read(&self.folder, &path)
-                    .or_else(|error| self.sidecars.read(&self.folder, uri).map_err(|_| error))?
-            }
+            Err(_) => Sidecars::read_found(&self.find_file(uri)?)?,
         };
         self.spend(bytes.len() as u64)?;
         Ok(bytes)
@@ -193,9 +220,36 @@ fn refuse_required<'a>(required: impl Iterator<Item = &'a str>) -> Result<()> {
     Ok(())
 }
 
-fn parse(bytes: &[u8]) -> Result<Root> {
+fn uri_bytes(uri: &str) -> Vec<u8> {
+    percent_encoding::percent_decode_str(uri).collect()
+}
+
+fn parse(bytes: &[u8]) -> Result<(Root, Vec<DVec3>)> {
     let text = decode_text(bytes);
     let text = text.trim_end_matches('\0');
+    let root = parse_root(text)?;
+    let translation =
+        |node: &json::Node| node.matrix.map(|it| [it[12], it[13], it[14]]).or(node.translation).unwrap_or_default();
+    if root.nodes.iter().flat_map(translation).all(|number| number.abs() < FAR) {
+        return Ok((root, Vec::new()));
+    }
+    #[derive(serde::Deserialize)]
+    struct Exact {
+        nodes: Vec<ExactNode>,
+    }
+    #[derive(serde::Deserialize)]
+    struct ExactNode {
+        matrix: Option<[f64; 16]>,
+        translation: Option<[f64; 3]>,
+    }
+    let remainder = |node: ExactNode| {
+        let exact = node.matrix.map_or(node.translation.unwrap_or_default().into(), |it| DVec3::from_slice(&it[12..]));
+        exact - exact.as_vec3().as_dvec3()
+    };
+    Ok((root, serde_json::from_str::<Exact>(text)?.nodes.into_iter().map(remainder).collect()))
+}
+
+fn parse_root(text: &str) -> Result<Root> {
     let error = match serde_json::from_str(text) {
         Ok(root) => return Ok(root),
         Err(error) if error.is_eof() => bail!("its JSON is cut short"),

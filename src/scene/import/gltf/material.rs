@@ -2,8 +2,9 @@
 
 use super::document::{Document, as_index, as_numbers, extension, number, uri_name};
 use super::vrm;
-use crate::scene::import::decode_texture;
+use crate::scene::image_file::Reading;
 use crate::scene::import::layers::glossed;
+use crate::scene::import::textures::{Source, TextureRequests};
 use crate::scene::material::Layer;
 use crate::scene::{Alpha, Material, Mipmaps, Sampling, Scene, Texture, TextureRef, Wrap};
 use anyhow::{Context, Result};
@@ -13,8 +14,6 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::texture::{MagFilter, MinFilter, WrappingMode};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index, Value};
-use rayon::prelude::*;
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
@@ -24,8 +23,12 @@ const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 pub struct Materials {
     /// Scene indices, by glTF material and whether it is for bare lines or points.
     known: HashMap<(Option<usize>, bool), usize>,
-    /// Each image in use, and whether as colour.
-    images: Vec<(Index<json::Image>, bool)>,
+    requests: TextureRequests,
+    /// The first image with each buffer view or data URI.
+    first_embedded: HashMap<(Option<usize>, Option<String>), usize>,
+    /// The file's UV sets that a mesh's two hold, for the material being read and for each that has been.
+    uv_sets: [Option<u64>; 2],
+    uv_sets_of: HashMap<usize, [Option<u64>; 2]>,
     pub notes: Vec<String>,
 }
 
@@ -40,6 +43,7 @@ impl Materials {
         let mut material = match primitive.material {
             Some(index) => {
                 let read = self.read(document, document.get(index)?);
+                self.uv_sets_of.insert(index.value(), std::mem::take(&mut self.uv_sets));
                 vrm::with_toon(document, index, read.with_context(|| format!("material {}", index.value()))?)
             }
             None => Material::default(),
@@ -48,6 +52,13 @@ impl Materials {
             material.color = Material::pencil().color;
         }
         Ok(*self.known.entry(key).or_insert(scene.add_material(material)))
+    }
+
+    /// The file's UV sets that a primitive's material reads.
+    pub fn uv_sets(&self, primitive: &Primitive) -> [u32; 2] {
+        let sets =
+            primitive.material.and_then(|index| self.uv_sets_of.get(&index.value())).copied().unwrap_or_default();
+        [0, 1].map(|at| sets[at].map_or(at as u32, |set| set as u32))
     }
 
     fn read(&mut self, document: &Document, source: &json::Material) -> Result<Material> {
@@ -126,21 +137,20 @@ impl Materials {
             .find_map(|name| as_index(&extension!(texture, *name)?["source"]));
         // The crate marks a missing source with the largest index.
         let plain = Some(texture.source).filter(|source| source.value() != u32::MAX as usize);
-        let Some(image) = extended.or(plain) else { return Ok(None) };
-        document.get(image)?;
-        let moved = &reference["extensions"]["KHR_texture_transform"];
-        let uv_set = moved["texCoord"].as_u64().or(reference["texCoord"].as_u64()).unwrap_or(0) as usize;
-        if uv_set > 1 {
-            self.notes.push(format!(
-                "drawn without texture {}: it needs UV set {uv_set}, and only 0 and 1 are read",
-                index.value()
-            ));
+        let Some(image) = extended.or(plain) else {
+            self.notes.push(format!("drawn without texture {}: it has no image of a kind that is read", index.value()));
             return Ok(None);
-        }
-        let place = self.images.iter().position(|&known| known == (image, is_color)).unwrap_or_else(|| {
-            self.images.push((image, is_color));
-            self.images.len() - 1
-        });
+        };
+        let moved = &reference["extensions"]["KHR_texture_transform"];
+        let set = moved["texCoord"].as_u64().or(reference["texCoord"].as_u64()).unwrap_or(0);
+        let order = if set == 0 { [0, 1] } else { [1, 0] };
+        let holding = |wanted: Option<u64>| order.into_iter().find(|&at| self.uv_sets[at] == wanted);
+        let Some(uv_set) = holding(Some(set)).or(holding(None)) else {
+            self.notes
+                .push(format!("drawn without texture {}: its material already reads two other UV sets", index.value()));
+            return Ok(None);
+        };
+        self.uv_sets[uv_set] = Some(set);
 
         let transform = Affine2::from_scale_angle_translation(
             as_numbers(&moved["scale"]).map_or(Vec2::ONE, Vec2::from),
@@ -148,7 +158,7 @@ impl Materials {
             as_numbers(&moved["offset"]).map_or(Vec2::ZERO, Vec2::from),
         );
         Ok(Some(TextureRef {
-            texture: place,
+            texture: self.request(document, image, is_color)?.texture,
             sampling: texture
                 .sampler
                 .and_then(|index| document.root.get(index))
@@ -158,16 +168,24 @@ impl Materials {
         }))
     }
 
-    pub fn decode_textures(&self, document: &Document) -> Vec<Result<Texture, String>> {
-        let decode = |&(index, is_color): &(Index<json::Image>, bool)| {
-            let image = &document.root.images[index.value()];
-            let bytes = match (&image.uri, image.buffer_view) {
-                (Some(uri), _) => document.read_uri(uri).map(Cow::Owned),
-                (None, view) => view.context("it has no data").and_then(|view| document.view(view)).map(Cow::Borrowed),
-            };
-            decode_texture(&uri_name(image.uri.as_deref().unwrap_or("data:"), index.value()), bytes, is_color)
+    fn request(&mut self, document: &Document, index: Index<json::Image>, is_color: bool) -> Result<TextureRef> {
+        let image = document.get(index)?;
+        let name = uri_name(image.uri.as_deref().unwrap_or("data:"), index.value());
+        let source = match &image.uri {
+            Some(uri) if !uri.starts_with("data:") => Source::of_file(&name, document.find_file(uri)),
+            uri => {
+                let key = (image.buffer_view.map(|view| view.value()), uri.clone());
+                Source::Embedded(*self.first_embedded.entry(key).or_insert(index.value()))
+            }
         };
-        self.images.par_iter().map(decode).collect()
+        Ok(self.requests.add(&name, source, Reading::Raw, is_color))
+    }
+
+    pub fn decode_textures(&self, document: &Document) -> Vec<Result<Texture, String>> {
+        self.requests.decode(|index| match &document.root.images[index] {
+            json::Image { uri: Some(uri), .. } => document.read_uri(uri),
+            image => Ok(document.view(image.buffer_view.context("it has no data")?)?.into()),
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use super::accessor::valid;
 use super::document::{Document, extension};
 use super::draco::Draco;
+use super::material::Materials;
 use crate::scene::mesh::{Influence, Span, pack_color, strip_triangles};
 use crate::scene::{Mesh, Topology, Vertices};
 use anyhow::{Context, Result, ensure};
@@ -10,7 +11,7 @@ use bytemuck::cast_vec;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 const DRACO: &str = "KHR_draco_mesh_compression";
 
@@ -28,21 +29,22 @@ pub fn drawn_primitives<'a>(document: &'a Document, mesh: &'a json::Mesh) -> imp
 }
 
 /// The same text for primitives with the same vertices.
-fn vertex_key(primitive: &Primitive) -> String {
-    format!("{:?}{:?}{:?}", primitive.attributes, primitive.targets, extension!(primitive, DRACO))
+fn vertex_key(primitive: &Primitive, materials: &Materials) -> String {
+    let Primitive { attributes, targets, .. } = primitive;
+    format!("{attributes:?}{targets:?}{:?}{:?}", extension!(primitive, DRACO), materials.uv_sets(primitive))
 }
 
 /// The same text for meshes that differ only in their materials, so that they are stored and instanced as one.
-pub fn geometry_key(mesh: &json::Mesh) -> String {
-    mesh.primitives.iter().map(|it| format!("{}{:?}{:?}", vertex_key(it), it.indices, it.mode)).collect()
+pub fn geometry_key(mesh: &json::Mesh, materials: &Materials) -> String {
+    mesh.primitives.iter().map(|it| format!("{}{:?}{:?}", vertex_key(it, materials), it.indices, it.mode)).collect()
 }
 
-pub fn read(document: &Document, index: Index<json::Mesh>) -> Result<Mesh> {
+pub fn read(document: &Document, index: Index<json::Mesh>, materials: &Materials) -> Result<Mesh> {
     let source = document.get(index)?;
     let mut mesh = Mesh::default();
     let mut spans: HashMap<String, Span> = HashMap::new();
     for primitive in drawn_primitives(document, source) {
-        let added = add_primitive(document, primitive, &mut spans, &mut mesh);
+        let added = add_primitive(document, primitive, materials, &mut spans, &mut mesh);
         added.with_context(|| format!("mesh {}", source.name.clone().unwrap_or_else(|| index.value().to_string())))?;
     }
     Ok(mesh.without_unused_vertices())
@@ -51,24 +53,39 @@ pub fn read(document: &Document, index: Index<json::Mesh>) -> Result<Mesh> {
 fn add_primitive(
     document: &Document,
     primitive: &Primitive,
+    materials: &Materials,
     spans: &mut HashMap<String, Span>,
     mesh: &mut Mesh,
 ) -> Result<()> {
     let draco = extension!(primitive, DRACO).map(|packing| Draco::decode(document, packing)).transpose()?;
-    let key = vertex_key(primitive);
-    if !spans.contains_key(&key) {
-        let vertices = Attributes { document, primitive, draco: draco.as_ref() }.vertices()?;
-        spans.insert(key.clone(), mesh.add_vertices(vertices)?);
-    }
-    let span = &spans[&key];
-    let (mode, indices) = match (&draco, primitive.indices) {
-        (Some(draco), _) => (Mode::Triangles, draco.indices()),
-        (None, Some(indices)) => (valid(primitive.mode, "mode")?, document.indices(indices)?),
-        (None, None) => (valid(primitive.mode, "mode")?, (0..span.vertices.len() as u32).collect()),
+    let count = document.get(primitive.attributes[&Valid(Semantic::Positions)])?.count.0;
+    let (mode, mut indices) = match (&draco, primitive.indices) {
+        (Some(draco), _) => (Mode::Triangles, Some(draco.indices())),
+        (None, indices) => (valid(primitive.mode, "mode")?, indices.map(|it| document.indices(it)).transpose()?),
     };
+    // Many meshes may share one accessor, and each should pay only for the vertices that it uses.
+    let picks = indices.as_mut().filter(|it| draco.is_none() && 2 * (it.len() as u64) < count).map(|it| compact(it));
+    let (draco, uv_sets) = (draco.as_ref(), materials.uv_sets(primitive));
+    let mut add =
+        || mesh.add_vertices(Attributes { document, primitive, draco, picks: picks.as_deref(), uv_sets }.vertices()?);
+    let span = match spans.entry(vertex_key(primitive, materials)) {
+        _ if picks.is_some() => add()?,
+        Entry::Occupied(known) => known.get().clone(),
+        Entry::Vacant(entry) => entry.insert(add()?).clone(),
+    };
+    let indices = indices.unwrap_or_else(|| (0..span.vertices.len() as u32).collect());
     ensure!(!indices.is_empty(), "its Draco data has no faces");
     let (topology, indices) = as_list(mode, indices);
-    mesh.add_part(span, topology, indices)
+    mesh.add_part(&span, topology, indices)
+}
+
+/// Numbers the vertices in use from zero. Returns their old numbers, in order.
+fn compact(indices: &mut [u32]) -> Vec<u32> {
+    let mut used = indices.to_vec();
+    used.sort_unstable();
+    used.dedup();
+    indices.iter_mut().for_each(|index| *index = used.partition_point(|it| it < index) as u32);
+    used
 }
 
 fn as_list(mode: Mode, mut indices: Vec<u32>) -> (Topology, Vec<u32>) {
@@ -94,6 +111,9 @@ struct Attributes<'a> {
     document: &'a Document,
     primitive: &'a Primitive,
     draco: Option<&'a Draco<'a>>,
+    /// The vertices to read, if not all.
+    picks: Option<&'a [u32]>,
+    uv_sets: [u32; 2],
 }
 
 impl Attributes<'_> {
@@ -104,7 +124,7 @@ impl Attributes<'_> {
         let accessor = self.document.get(index)?;
         self.draco
             .and_then(|draco| draco.floats(&name, accessor))
-            .map_or_else(|| self.document.floats(index), Ok)
+            .map_or_else(|| self.document.picked_floats(index, self.picks), Ok)
             .context(name)
     }
 
@@ -112,8 +132,12 @@ impl Attributes<'_> {
         let mut vertices = Vertices {
             positions: cast_vec(self.read::<3>(Semantic::Positions)?),
             normals: cast_vec(self.read::<3>(Semantic::Normals)?),
+            tangents: self.read::<4>(Semantic::Tangents)?.into_iter().map(Into::into).collect(),
             colors: self.read::<4>(Semantic::Colors(0))?.into_iter().map(|color| pack_color(color.into())).collect(),
-            uvs: [cast_vec(self.read::<2>(Semantic::TexCoords(0))?), cast_vec(self.read::<2>(Semantic::TexCoords(1))?)],
+            uvs: [
+                cast_vec(self.read::<2>(Semantic::TexCoords(self.uv_sets[0]))?),
+                cast_vec(self.read::<2>(Semantic::TexCoords(self.uv_sets[1]))?),
+            ],
             ..Vertices::default()
         };
         for set in 0.. {
@@ -131,9 +155,16 @@ impl Attributes<'_> {
         }
         for target in self.primitive.targets.iter().flatten() {
             let read =
-                |index: Option<_>| index.map_or(Ok(Vec::new()), |index| self.document.floats::<3>(index).map(cast_vec));
-            let changes: [Vec<glam::Vec3>; 2] = [read(target.positions)?, read(target.normals)?];
-            ensure!(changes[0].iter().all(|change| change.is_finite()), "a morph target's position is NaN or infinite");
+                |index: Option<_>| index.map_or(Ok(Vec::new()), |index| self.document.changes(index, self.picks));
+            let changes = [read(target.positions)?, read(target.normals)?];
+            ensure!(
+                changes[0].iter().all(|(_, change)| change.is_finite()),
+                "a morph target's position is NaN or infinite"
+            );
+            ensure!(
+                changes.iter().flatten().all(|(at, _)| (*at as usize) < vertices.len()),
+                "its attributes differ in count"
+            );
             vertices.morphs.push(changes);
         }
         Ok(vertices)

@@ -28,11 +28,11 @@ pub fn read(path: &Path, chosen: Option<&str>, sidecars: &Sidecars) -> Result<Sc
     scene.clips = animation::clips(&document, &tree)?;
 
     let (meshes, textures) = rayon::join(
-        || sources.par_iter().map(|&index| mesh::read(&document, index)).collect::<Result<_>>(),
+        || sources.par_iter().map(|&index| mesh::read(&document, index, &materials)).collect::<Result<_>>(),
         || materials.decode_textures(&document),
     );
     scene.meshes = meshes?;
-    scene.notes.extend(materials.notes);
+    scene.notes.extend(document.passed_over().chain(materials.notes));
     scene.attach_textures(textures);
     vrm::finish(&document, &mut scene);
     animation::check_skins(&mut scene)?;

@@ -20,6 +20,8 @@ pub struct Tree {
     places: Vec<usize>,
     /// The file's nodes that are in the chosen scene.
     shown: Vec<usize>,
+    /// For each of the file's nodes. A hidden node's camera still works.
+    is_hidden: Vec<bool>,
 }
 
 impl Tree {
@@ -41,13 +43,15 @@ impl Tree {
             is_shown[root.value()] = true;
         }
 
-        let mut places = vec![usize::MAX; nodes.len()];
+        let (mut places, mut is_hidden) = (vec![usize::MAX; nodes.len()], vec![false; nodes.len()]);
         let mut waiting: Vec<(usize, u64)> =
             (0..nodes.len()).rev().filter(|&node| parents[node].is_none()).map(|node| (node, 1)).collect();
         while let Some((index, depth)) = waiting.pop() {
             limits::check(depth, limits::NODE_DEPTH, "or more levels of nodes")?;
             let node = &nodes[index];
             is_shown[index] |= parents[index].is_some_and(|parent| is_shown[parent]);
+            is_hidden[index] = extension!(node, "KHR_node_visibility").is_some_and(|it| it["visible"] == false)
+                || parents[index].is_some_and(|parent| is_hidden[parent]);
             places[index] = scene.nodes.len();
             let mesh_weights = node.mesh.and_then(|mesh| document.root.get(mesh)?.weights.as_ref());
             let morph_weights = node.weights.as_ref().or(mesh_weights).cloned().unwrap_or_default();
@@ -55,6 +59,7 @@ impl Tree {
             scene.nodes.push(Node {
                 parent: parents[index].map(|parent| places[parent]),
                 transform: transform(node),
+                remainder: document.remainders.get(index).copied().unwrap_or_default(),
                 morph_weights,
             });
             waiting.extend(node.children.iter().flatten().rev().map(|child| (child.value(), depth + 1)));
@@ -63,7 +68,7 @@ impl Tree {
             bail!("its nodes form a cycle, at or above node {stranded}");
         }
 
-        let tree = Self { places, shown: (0..nodes.len()).filter(|&node| is_shown[node]).collect() };
+        let tree = Self { places, is_hidden, shown: (0..nodes.len()).filter(|&node| is_shown[node]).collect() };
         tree.add_cameras_and_lights(document, scene)?;
         Ok(tree)
     }
@@ -81,19 +86,21 @@ impl Tree {
             let (node, place) = (&document.root.nodes[index], self.places[index]);
             if let Some(camera) = node.camera {
                 let camera = document.get(camera)?;
-                let lens = match (&camera.perspective, &camera.orthographic) {
-                    (Some(lens), _) => Lens::Perspective(lens.yfov.clamp(1e-3, 3.1)),
-                    (None, Some(lens)) => Lens::Orthographic(lens.ymag.abs().clamp(1e-9, limits::COORDINATE)),
+                let (lens, near) = match (&camera.perspective, &camera.orthographic) {
+                    (Some(lens), _) => (Lens::Perspective(lens.yfov.clamp(1e-3, 3.1)), lens.znear),
+                    (None, Some(lens)) => {
+                        (Lens::Orthographic(lens.ymag.abs().clamp(1e-9, limits::COORDINATE)), lens.znear)
+                    }
                     (None, None) => continue,
                 };
                 let name = node.name.clone().or(camera.name.clone()).unwrap_or_else(|| scene.cameras.len().to_string());
-                scene.cameras.push(FileCamera { name, node: place, lens });
+                scene.cameras.push(FileCamera { name, node: place, lens, near: near.clamp(0.0, limits::COORDINATE) });
             }
             let light = node
                 .extensions
                 .as_ref()
                 .and_then(|it| lights?.lights.get(it.khr_lights_punctual.as_ref()?.light.value()));
-            scene.lights.extend(light.and_then(|light| file_light(light, place)));
+            scene.lights.extend(light.filter(|_| !self.is_hidden[index]).and_then(|light| file_light(light, place)));
         }
         if scene.lights.len() > MAX_LIGHTS {
             scene.notes.push(format!("it has {} lights, and the {MAX_LIGHTS} strongest are used", scene.lights.len()));
@@ -115,7 +122,7 @@ impl Tree {
         let mut draws = 0;
         for &index in &self.shown {
             let node = &document.root.nodes[index];
-            let Some(mesh_index) = node.mesh else { continue };
+            let Some(mesh_index) = node.mesh.filter(|_| !self.is_hidden[index]) else { continue };
             let source = document.get(mesh_index)?;
             if let Entry::Vacant(entry) = by_index.entry(mesh_index.value()) {
                 let primitives = mesh::drawn_primitives(document, source);
@@ -125,10 +132,11 @@ impl Tree {
                     continue;
                 }
                 // Sides and holes decide a mesh's winding and edges, so only meshes that agree in those are shared.
-                let sides_and_holes = used.iter().map(|&at| {
-                    (scene.materials[at].double_sided, (scene.materials[at].alpha != Alpha::Opaque).then_some(at))
+                let sides_and_holes = used.iter().map(|&at| &scene.materials[at]).map(|it| {
+                    let holes = (it.alpha != Alpha::Opaque).then_some((it.alpha, it.texture, it.is_see_through()));
+                    format!("{}{holes:?}", it.double_sided)
                 });
-                let key = (mesh::geometry_key(source), sides_and_holes.collect::<Vec<_>>());
+                let key = mesh::geometry_key(source, materials) + &sides_and_holes.collect::<String>();
                 let mesh = *by_geometry.entry(key).or_insert_with(|| {
                     sources.push(mesh_index);
                     sources.len() - 1
@@ -146,7 +154,15 @@ impl Tree {
             limits::check(draws, limits::DRAWS, "or more draws")?;
             let is_hull = [&node.name, &source.name].into_iter().flatten().any(|name| marks_hull(name));
             let (skin, node) = (node.skin.map(|skin| skins[&skin.value()]), self.places[index]);
-            let instance = |local| Instance { node, local, mesh: *mesh, materials: materials.clone(), skin, is_hull };
+            let instance = |local| Instance {
+                node,
+                local,
+                mesh: *mesh,
+                materials: materials.clone(),
+                skin,
+                first_joint: 0,
+                is_hull,
+            };
             scene.instances.extend(locals.into_iter().map(instance));
         }
         Ok(sources)

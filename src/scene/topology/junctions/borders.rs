@@ -1,8 +1,8 @@
 //! Where two borders run along each other they are one edge, as between two meshes or at a T-junction.
 
-use super::search::{BoxTree, Found, Placed};
+use super::search::{Found, Placed};
 use crate::scene::topology::edges::{FLAT_DEGREES, fold_degrees};
-use crate::scene::{Aabb, Edge};
+use crate::scene::{Aabb, BoxTree, Edge};
 use glam::Vec3;
 use rayon::prelude::*;
 use std::collections::HashSet;

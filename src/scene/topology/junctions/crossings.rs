@@ -1,8 +1,8 @@
 //! Finds triangles that pass through each other, stand on each other or lie on each other.
 
-use super::search::{BoxTree, Found, Placed};
+use super::search::{Found, Placed};
 use crate::scene::topology::edges::{Piece, fold_degrees};
-use crate::scene::{Aabb, Edge};
+use crate::scene::{Aabb, BoxTree, Edge};
 use glam::Vec3;
 use rayon::prelude::*;
 

@@ -1,15 +1,9 @@
 //! What the searches for junctions look through, and what they find.
 
 use crate::scene::topology::edges::Piece;
-use crate::scene::{Aabb, Alpha, AnimationTime, Edge, Edges, ObjectKey, Scene, Topology};
+use crate::scene::{Alpha, AnimationTime, Edge, Edges, ObjectKey, Scene, Topology};
 use glam::{Affine3A, Vec3};
-use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree};
 use std::collections::HashSet;
-use std::ops::ControlFlow;
-
-/// In a heap of overlapping things, each is tried against only this many.
-const MOST_NEIGHBOURS: usize = 200;
 
 /// An object that keeps its place among the others of its group, whatever the clip.
 pub struct Placed<'a> {
@@ -75,27 +69,5 @@ impl Placed<'_> {
 
     pub fn point(&self, vertex: u32) -> Vec3 {
         self.placement.transform_point3(self.positions[vertex as usize])
-    }
-}
-
-/// Numbered boxes.
-pub struct BoxTree(RTree<GeomWithData<Rectangle<[f32; 3]>, usize>>);
-
-fn envelope(bounds: Aabb) -> AABB<[f32; 3]> {
-    AABB::from_corners(bounds.min.into(), bounds.max.into())
-}
-
-impl BoxTree {
-    pub fn new(boxes: impl Iterator<Item = Aabb>) -> Self {
-        Self(RTree::bulk_load((0..).zip(boxes).map(|(at, it)| GeomWithData::new(envelope(it).into(), at)).collect()))
-    }
-
-    pub fn for_each_near(&self, bounds: Aabb, mut visit: impl FnMut(usize)) {
-        let mut tried = 0;
-        let _ = self.0.locate_in_envelope_intersecting_int(envelope(bounds), |entry| {
-            visit(entry.data);
-            tried += 1;
-            if tried < MOST_NEIGHBOURS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
     }
 }
