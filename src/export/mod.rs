@@ -111,7 +111,7 @@ impl Export {
         for (name, file) in job.texture_names().iter().zip(&styled.textures) {
             files.insert(
                 format!("texture_{name}.png"),
-                encode_png(image_file::decode(&file.bytes, &file.path.to_string_lossy(), Reading::Picture)?)?,
+                encode_png(image_file::decode(&file.bytes, &file.path.to_string_lossy(), Reading::Picture)?.pixels)?,
             );
         }
         files.insert("LICENSE-inkpass".into(), include_bytes!("../../LICENSE-MIT").into());

@@ -4,7 +4,7 @@ use super::device::Owned;
 use super::error::Explain;
 use super::usage::Usage;
 use super::{BindingDesc, Buffer, Gpu, Image};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ash::vk;
 use std::sync::Arc;
 
@@ -18,22 +18,24 @@ pub struct SamplerDesc {
     pub mipmaps: Option<vk::SamplerMipmapMode>,
     pub wrap: [vk::SamplerAddressMode; 2],
     pub compare: Option<vk::CompareOp>,
-    /// As far as the device allows.
-    pub is_anisotropic: bool,
+    /// 1 for none, and at most `Gpu::most_anisotropy`.
+    pub anisotropy: u32,
 }
 
 pub struct Sampler(Owned<vk::Sampler>);
 
 impl Sampler {
     pub fn new(gpu: &Gpu, desc: SamplerDesc) -> Result<Self> {
+        let most = gpu.most_anisotropy();
+        ensure!(desc.anisotropy <= most, "anisotropy cannot be over {most} on {}", gpu.info().name);
         let info = (vk::SamplerCreateInfo::default().mag_filter(desc.magnify).min_filter(desc.minify))
             .mipmap_mode(desc.mipmaps.unwrap_or(vk::SamplerMipmapMode::NEAREST))
             // The specification's recipe for no mipmaps that still tells magnifying from minifying.
             .max_lod(if desc.mipmaps.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })
             .address_mode_u(desc.wrap[0])
             .address_mode_v(desc.wrap[1])
-            .anisotropy_enable(desc.is_anisotropic && gpu.0.adapter.features.sampler_anisotropy == vk::TRUE)
-            .max_anisotropy(gpu.limits().max_sampler_anisotropy.min(16.0))
+            .anisotropy_enable(desc.anisotropy > 1)
+            .max_anisotropy(desc.anisotropy as f32)
             .compare_enable(desc.compare.is_some())
             .compare_op(desc.compare.unwrap_or_default());
         // SAFETY: plain creation, and anisotropy is on wherever the device has it.

@@ -185,6 +185,14 @@ impl Gpu {
         self.0.adapter.depth_format
     }
 
+    pub(crate) fn most_anisotropy(&self) -> u32 {
+        if self.0.adapter.features.sampler_anisotropy == vk::TRUE {
+            self.limits().max_sampler_anisotropy as u32
+        } else {
+            1
+        }
+    }
+
     /// Whether images of this format, in optimal tiling, have all of `features`.
     pub(crate) fn supports(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {
         // SAFETY: the physical device belongs to this instance.

@@ -1,7 +1,7 @@
 //! Settings as they apply to one input on one device, and the images that they call for.
 
 use super::interface::{DebugView, Features, OcclusionIn};
-use crate::gpu::Gpu;
+use crate::gpu::{DeviceKind, Gpu};
 use crate::settings::{Common, Optimize, OutlineMethod, Pipeline, Plate, Settings, Show, Styled};
 use crate::shader::PostResource;
 use ash::vk::Format;
@@ -53,6 +53,7 @@ pub struct RenderConfig {
     pub is_model: bool,
     pub size: [u32; 2],
     pub samples: u32,
+    pub anisotropy: u32,
     /// 0 for no shadows.
     pub shadow_size: u32,
     pub cascades: Cascades,
@@ -79,12 +80,14 @@ impl RenderConfig {
     /// `image_size` is that of the input, if it is an image.
     pub fn new(gpu: &Gpu, settings: &Settings, image_size: Option<[u32; 2]>) -> Self {
         let (common, is_model) = (&settings.base.common, image_size.is_none());
+        let usual_anisotropy = if gpu.info().kind == DeviceKind::Software { 1 } else { gpu.most_anisotropy().min(16) };
         Self {
             gpu: gpu.clone(),
             settings: settings.clone(),
             is_model,
             size: common.size.or(image_size).unwrap_or([1920, 1080]),
             samples: if is_model { common.msaa } else { 1 },
+            anisotropy: if is_model { common.anisotropy.unwrap_or(usual_anisotropy) } else { 1 },
             shadow_size: if is_model { common.shadow_size.unwrap_or(AUTO_SHADOW_SIZE) } else { 0 },
             shadow_finest: common.shadow_finest.unwrap_or(common.shadow_size.map_or(AUTO_SHADOW_FINEST, |_| 0.0)),
             cascades: Cascades::new(common.shadow_cascades, 1.0),

@@ -2,7 +2,7 @@
 
 use super::interface::{Field, FrameUniforms, MaterialConstants};
 use super::{Look, Renderer};
-use crate::gpu::{Adapter, DEPTH_FORMATS, Gpu, LoadOp, Probe};
+use crate::gpu::{Adapter, DEPTH_FORMATS, DeviceKind, Gpu, LoadOp, Probe};
 use crate::param::Kind;
 use crate::scene::{BuiltIn, Scene};
 use crate::settings::Recipe;
@@ -135,4 +135,21 @@ fn the_librarys_constants_are_the_indices_of_their_words() {
             assert!(library.contains(&format!("const int {prefix}_{} = {index};", word.to_uppercase())), "{word}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn corpus_ktx2_stays_in_blocks_on_a_gpu_and_looks_the_same() {
+    let corpus = std::path::PathBuf::from(std::env::var_os("INKPASS_CORPUS").expect("set INKPASS_CORPUS"));
+    let [expanded, in_blocks] = [DeviceKind::Software, DeviceKind::Discrete].map(|kind| {
+        let gpu = Gpu::open_limited(|adapter| adapter.info.kind = kind).unwrap();
+        let scene = Scene::load(corpus.join("gltf/Balloon/CesiumBalloonKTX2.glb")).unwrap();
+        let mut renderer = Renderer::new(&gpu, scene).unwrap();
+        let recipe = Recipe::new().set("style", "unlit").set("size", "400x400").set("anisotropy", 1);
+        let picture = renderer.picture(&renderer.look(&recipe.resolve().unwrap()).unwrap()).unwrap();
+        gpu.check_validation().unwrap();
+        picture
+    });
+    let total: u32 = expanded.iter().zip(in_blocks.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
+    assert!((1..3 * 400 * 400).contains(&total), "{total}");
 }

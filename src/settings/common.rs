@@ -129,6 +129,8 @@ settings! {
     ground: bool = "bool ground = true";
     /// Lets materials' normal maps bend the light
     normal_maps: bool = "bool normal_maps = true";
+    /// Anisotropic filtering of base colour textures. `auto` is 16, but 1 in software, where it is several times slower
+    anisotropy: Option<u32> = "int? anisotropy = auto [1, 16]";
     /// Width of the outline; 0 skips the pass
     outline_width: f32 = "float outline.width = 2 [0, 64] px";
     /// An extruded `hull`; `edges` in depth, normal and object, widened row by row; or those widened by a jump `flood`

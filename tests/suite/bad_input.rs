@@ -32,7 +32,7 @@ fn each_fault_is_named_with_its_file_under_a_memory_cap() {
         ("a.glb", b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n".into(), "Git LFS"),
         ("a.glb", square().with("accessors/0/count", json!(4_000_000_000u64)).glb(), "larger than its buffer"),
         ("a.glb", unbacked(4_000_000_000), "limit"),
-        ("a.glb", unbacked(99_000_000), "not enough memory"),
+        ("a.glb", unbacked(99_000_000), "elements with no data"),
         ("a.glb", Model::of(&SQUARE, &[0, 1, 4]).glb(), "index 4 is out of range"),
         ("a.glb", Model::of(&[f32::NAN; 9], &[0, 1, 2]).glb(), "NaN"),
         ("a.glb", square().with("nodes/0/children", json!([0])).glb(), "cycle"),
@@ -48,6 +48,9 @@ fn each_fault_is_named_with_its_file_under_a_memory_cap() {
         ("a.ply", cut(binary_ply(), 5), "cut short"),
         ("a.ply", PLY.replace("vertex 4", "vertex 90000000").into(), "cut short"),
         ("a.ply", PLY.replace("4 0 1 2 3", "4 0 1 2 8").into(), "index 8"),
+        ("a.ply", PLY.replace("float x", "uint packed_position").into(), "packed Gaussian splats"),
+        ("a.ply", PLY.replace("float y", "real y").into(), "property real y"),
+        ("a.ply", PLY.replace("1 1 0\n", "1 1\n").into(), "at vertex 2"),
         ("a.stl", cut(binary_stl(), 5), "cut short"),
         ("a.stl", cut(STL, 30), "cut short"),
         ("a.png", cut(png(RED), 20), "cut short"),
@@ -129,12 +132,15 @@ fn changed_bytes_never_panic() {
         ("a.webp", webp),
         ("a.jpg", jpeg),
     ];
+    let mtl =
+        b"newmtl Paint #2\nKd 1 0.5 0\nd 0.5\nmap_Kd -s 2 2 -clamp on a.png\nmap_d a.png\nbump -bm 1 a.png\nKe 1\n";
     let byte = prop_oneof![any::<u8>(), prop::sample::select(b"0123456789 -/\n.e".to_vec())];
-    for (name, clean) in text.into_iter().chain(binary) {
+    for (name, clean) in text.into_iter().chain(binary).chain([("my paints.mtl", mtl.to_vec())]) {
         proptest!(seeded(400), |(changes in prop::collection::vec((any::<prop::sample::Index>(), byte.clone()), 1..4), cut_by in 0..40usize)| {
             let mut bytes = cut(&clean, cut_by.saturating_sub(30));
             changes.iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
-            match Scene::load(folder.write(name, bytes)) {
+            let path = folder.write(name, bytes);
+            match Scene::load(if name.ends_with("mtl") { folder.write("a.obj", OBJ) } else { path }) {
                 Ok(mut scene) => {
                     scene.prepare(inkpass::Effort::Full);
                     prop_assert!(scene.info().draws > 0);

@@ -2,8 +2,8 @@
 
 use crate::support::model::{Model, SQUARE};
 use crate::support::pixels::{BLUE, GREEN, RED, WHITE, at, count, encoded, patches, png};
-use crate::support::{Folder, Studio, head_on};
-use image::{DynamicImage, ImageFormat};
+use crate::support::{Folder, head_on};
+use image::{ImageFormat, Rgba, RgbaImage};
 
 pub const OBJ: &str = "# a square\nmtllib my paints.mtl\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nusemtl Paint #2\nf 1/1 2/1 3/1 4/1\n";
 const MTL: &str =
@@ -93,45 +93,6 @@ fn ply_stl_and_gltf_give_one_picture_however_they_were_saved() {
     assert_eq!(count(&head_on(folder.load("m.ply", PLY), ""), GREEN), 64 * 64);
 }
 
-fn unlit(name: &str, bytes: Vec<u8>) -> image::RgbImage {
-    Studio::new(Folder::new().load(name, bytes)).draw("style=unlit paper=#0000ff")
-}
-
-#[test]
-fn an_image_comes_through_unchanged_at_its_own_size() {
-    let noise =
-        image::RgbImage::from_fn(67, 41, |x, y| image::Rgb([x * 37 + y, y * 91, x * y].map(|value| value as u8)));
-    assert_eq!(unlit("a.png", encoded(noise.clone(), ImageFormat::Png)), noise);
-    assert_eq!(unlit("a.webp", encoded(noise.clone(), ImageFormat::WebP)), noise);
-    assert_eq!(unlit("misnamed.JPG", encoded(DynamicImage::from(noise.clone()).into_rgb16(), ImageFormat::Png)), noise);
-}
-
-#[test]
-fn alpha_lets_the_paper_through() {
-    let grey = image::GrayAlphaImage::from_fn(2, 1, |x, _| image::LumaA([90, 255 * x as u8]));
-    assert_eq!(unlit("a.png", encoded(grey, ImageFormat::Png)).into_raw(), [BLUE, [90; 3]].concat());
-}
-
-#[test]
-fn exif_orientation_is_applied() {
-    let jpeg = encoded(DynamicImage::from(patches(&[RED, GREEN], 16)).into_rgb8(), ImageFormat::Jpeg);
-    let turn_clockwise = b"\xFF\xE1\0\x22Exif\0\0MM\0\x2A\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
-    let picture = unlit("a.jpg", [&jpeg[..2], turn_clockwise, &jpeg[2..]].concat());
-    assert!(picture.dimensions() == (16, 32) && picture[(8, 4)][0] > 240 && picture[(8, 28)][1] > 240);
-}
-
-#[test]
-fn cmyk_and_progressive_jpegs_have_their_colours() {
-    let fixtures = [&include_bytes!("../fixtures/cmyk.jpg")[..], include_bytes!("../fixtures/progressive.jpg")];
-    for picture in fixtures.map(|bytes| unlit("a.jpg", bytes.to_vec())) {
-        assert!(
-            picture[(4, 4)].0.iter().zip([200u8, 100, 50]).all(|(got, wanted)| got.abs_diff(wanted) <= 4),
-            "{:?}",
-            picture[(4, 4)]
-        );
-    }
-}
-
 #[test]
 fn surveyed_coordinates_keep_their_detail_and_stray_vertices_do_not_count() {
     let step = |east: f64, north: f64| {
@@ -185,4 +146,66 @@ fn obj_indices_may_point_forward_or_at_nothing_and_names_stay_distinct_in_any_en
     assert!(scene.notes.len() == 1 && scene.notes[0].contains("line 4 of m.mtl"));
     let picture = head_on(scene, "");
     assert_eq!([at(&picture, 0.5, -0.5), at(&picture, -0.5, 0.5)], [RED, GREEN]);
+}
+
+const CARD: &str = "mtllib m.mtl\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl m\nf 1/1 2/2 3/3 4/4\n";
+
+#[test]
+fn an_mtls_maps_are_drawn_and_what_is_not_is_named() {
+    let folder = Folder::new();
+    folder.write("green.png", png(GREEN));
+    folder.write("Textures/moved.png", png(GREEN));
+    folder.write("mask.png", encoded(patches(&[[255; 3], [0; 3]], 16), ImageFormat::Png));
+    folder.write("grey.png", png([90; 3]));
+    let half_clear = RgbaImage::from_fn(32, 2, |x, _| Rgba([0, 255, 0, 255 * u8::from(x < 16)]));
+    folder.write("half.png", encoded(half_clear, ImageFormat::Png));
+    for (mtl, right_half, note) in [
+        ("map_Kd green.png\nmap_d mask.png", WHITE, ""),
+        ("Kd 0 1 0\nmap_d half.png", WHITE, ""),
+        ("map_Kd half.png", WHITE, ""),
+        ("Kd 0 0 0\nKe 0 0 0\nmap_Ke\t-s\t1\t1\tgreen.png", GREEN, ""),
+        ("map_Kd D:\\art\\moved.png", GREEN, "Textures/moved.png stands in for D:"),
+        ("Kd 0 1 0\nKd 1 1", GREEN, "line 3 of m.mtl"),
+        ("Kd 0 1 0\nbump grey.png", GREEN, "heights"),
+    ] {
+        folder.write("m.mtl", format!("newmtl m\n{mtl}"));
+        let scene = folder.load("m.obj", CARD);
+        assert!(
+            scene.notes.len() == usize::from(!note.is_empty()) && scene.notes.concat().contains(note),
+            "{:?}",
+            scene.notes
+        );
+        let picture = head_on(scene, "");
+        assert_eq!([at(&picture, -0.5, 0.0), at(&picture, 0.5, 0.0)], [GREEN, right_half], "{mtl}");
+    }
+    assert!(folder.load("m.obj", CARD.replace("usemtl m", "usemtl lost")).notes.concat().contains("'lost'"));
+}
+
+#[test]
+fn utf16_and_cr_read_as_the_clean_file_does() {
+    let folder = Folder::new();
+    folder.write("m.mtl", "newmtl m\nKd 0 0 1");
+    for (name, text) in [("a.obj", CARD), ("a.ply", PLY), ("a.stl", STL)] {
+        let clean = head_on(folder.load(name, text), "up=y");
+        let units = || format!("\u{feff}{text}").encode_utf16().collect::<Vec<_>>().into_iter();
+        for bytes in [
+            units().flat_map(u16::to_le_bytes).collect(),
+            units().flat_map(u16::to_be_bytes).collect(),
+            text.replace('\n', "\r").into_bytes(),
+        ] {
+            assert_eq!(head_on(folder.load(name, bytes), "up=y"), clean, "{name}");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn file_names_are_matched_as_bytes() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = Folder::new();
+    for (name, color) in [(b"\xE4.png", RED), (b"\xF6.png", BLUE)] {
+        std::fs::write(folder.path("").join(std::ffi::OsStr::from_bytes(name)), png(color)).unwrap();
+    }
+    folder.write("m.mtl", b"newmtl m\nmap_Kd \xF6.png");
+    assert_eq!(at(&head_on(folder.load("m.obj", CARD), ""), 0.0, 0.0), BLUE);
 }

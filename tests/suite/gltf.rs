@@ -156,3 +156,83 @@ fn a_texture_too_large_for_the_device_is_scaled_down_with_a_note() {
     assert!(studio.0.scene().notes[0].contains("scaled down"));
     assert!(count(&studio.draw(FLAT), GREEN) > 1000);
 }
+
+#[test]
+fn a_cameras_near_plane_and_a_hidden_node_take_away_what_is_in_front() {
+    let cards = Model::square().and(Model::square().colored([0.0, 0.0, 1.0, 1.0]));
+    let nodes = json!([{ "mesh": 0 }, { "children": [3] }, { "camera": 0, "translation": [0, 0, 9] }, { "mesh": 1, "translation": [0, 0, 6] }]);
+    let middle = |near: f32, is_visible: bool| {
+        let model = (cards.clone().with("nodes", nodes.clone()).with("scenes/0/nodes", json!([0, 1, 2])))
+            .with("cameras", json!([{ "type": "perspective", "perspective": { "yfov": 0.5, "znear": near } }]))
+            .with("nodes/1/extensions/KHR_node_visibility/visible", json!(is_visible));
+        Studio::new(model.scene()).draw(&format!("{FLAT} camera.name=0"))[(64, 64)].0
+    };
+    assert_eq!([middle(1.0, true), middle(4.0, true), middle(1.0, false)], [BLUE, RED, RED]);
+}
+
+#[test]
+fn any_uv_set_is_read() {
+    let mut model = Model::showing(patches(&[RED, GREEN], 4));
+    model.attribute("TEXCOORD_3", "VEC2", &[0.75; 8]);
+    let model = model.with("materials/0/pbrMetallicRoughness/baseColorTexture/texCoord", json!(3));
+    assert_eq!(at(&head_on(model.scene(), ""), -0.5, 0.0), GREEN);
+}
+
+#[test]
+fn a_files_tangents_turn_its_normal_map() {
+    for (tangent, bent) in
+        [(None, [200, 128]), (Some([0., 1., 0., 1.]), [128, 200]), (Some([-1., 0., 0., -1.]), [55, 128])]
+    {
+        let mut model = Model::showing(patches(&[[200, 128, 232]], 2))
+            .with("materials/0", json!({ "normalTexture": { "index": 0 } }));
+        model.attribute("NORMAL", "VEC3", &[0., 0., 1.].repeat(4));
+        tangent.iter().for_each(|it| model.attribute("TANGENT", "VEC4", &it.repeat(4)));
+        let normal = at(&head_on(model.scene(), "show=normals"), 0.0, 0.0);
+        assert!(normal.iter().zip(bent).all(|(got, wanted)| got.abs_diff(wanted) < 3), "{tangent:?}: {normal:?}");
+    }
+}
+
+#[test]
+fn a_joint_with_no_weights_changes_nothing() {
+    let [plain, mirrored, flat] = [[1.0, 1.0, 1.0], [-1.0, 1.0, 1.0], [1.0, 1e-4, 1.0]].map(|scale| {
+        let mut model = Model::sphere(8, 1.0).skinned().with("skins/0/joints", json!([2, 1]));
+        model.primitive()["attributes"]["JOINTS_0"] = model.accessor(&[1; 4 * 17 * 9], 5121, "VEC4", 17 * 9).into();
+        model.push("nodes", json!({ "scale": scale }));
+        head_on(model.scene(), "show=normals")
+    });
+    assert!(plain == mirrored && plain == flat);
+}
+
+#[test]
+fn framing_holds_a_brief_jump_and_an_uneven_scale() {
+    let mut jumper = Model::cube().animated(0, "translation", "LINEAR", &[0.; 6]);
+    let (times, places) = ([0., 3.2, 3.4, 3.6, 24.], [[0.; 6], [0., 9., 0., 0., 0., 0.]].concat());
+    jumper.json["animations"][0]["samplers"][0] = json!({ "input": jumper.floats("SCALAR", &times), "output": jumper.floats("VEC3", &[&places[..], &[0.; 3]].concat()) });
+    let squeezed = Model::sphere(16, 1.0)
+        .with_nodes(json!([{ "mesh": 0, "scale": [30, 1, 0.1], "rotation": [0, 0, 0.38268, 0.92388] }]));
+    for (model, settings) in [(jumper, "time=3.4"), (squeezed, "")] {
+        let picture = Studio::new(model.scene()).draw(&format!("{FLAT} {settings}"));
+        let is_cut = picture.enumerate_pixels().any(|(x, y, it)| it.0 == RED && [x, y].iter().any(|at| at % 127 == 0));
+        assert!(count(&picture, RED) > 100 && !is_cut, "{settings}");
+    }
+}
+
+#[test]
+fn what_would_show_and_is_not_read_gets_one_note() {
+    let model =
+        Model::square().with("extensionsUsed", json!(["KHR_animation_pointer", "KHR_materials_ior", "ACME_notes"]));
+    assert!(matches!(&model.scene().notes[..], [only] if only.contains("KHR_animation_pointer")));
+}
+
+#[test]
+fn shared_images_and_accessors_are_read_once() {
+    let folder = Folder::new();
+    folder.write("a.png", png(GREEN));
+    let mut model = Model::textured("a.png").with("materials/0/emissiveFactor", json!([1, 1, 1]));
+    model.push("images", json!({ "uri": "./a.png" }));
+    model.json["materials"][0]["emissiveTexture"] = json!({ "index": model.push("textures", json!({ "source": 1 })) });
+    assert_eq!(folder.load("a.glb", model.glb()).info().textures, 1);
+
+    let sphere = Model::sphere(40, 1.0).rewound(|triangles| triangles.retain(|it| it[0] / 81 == 20));
+    assert!(sphere.scene().info().vertices == 162 && count(&head_on(sphere.scene(), ""), RED) > 100);
+}

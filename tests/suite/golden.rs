@@ -10,7 +10,7 @@ fn each_style_looks_as_approved() {
     for style in Style::built_in() {
         let path = format!("{}/tests/golden/{style}.png", env!("CARGO_MANIFEST_DIR"));
         // One sample, since Vulkan leaves it to the driver how a cut-out's alpha becomes coverage.
-        let picture = studio.draw(&format!("style={style} size=384x216 scale=0.75 msaa=1"));
+        let picture = studio.draw(&format!("style={style} size=384x216 scale=0.75 msaa=1 anisotropy=1"));
         if std::env::var_os("INKPASS_BLESS").is_some() {
             picture.save(&path).unwrap();
         }

@@ -124,3 +124,15 @@ fn mtoon_is_lit_with_its_shade_colour_and_outline_width() {
         assert!(matches!(at(&picture, -0.6, 0.0), [..10, ..10, 140..=210]), "{path}: {:?}", at(&picture, -0.6, 0.0));
     }
 }
+
+#[test]
+fn anisotropic_filtering_keeps_a_slanted_floor_sharp() {
+    let planks = RgbaImage::from_fn(256, 256, |x, _| Rgba([if x % 16 < 8 { 0 } else { 255 }, 0, 0, 255]));
+    let mut studio = Studio::new(Model::showing(planks).scene());
+    let [blurred, sharp] = [1, 16].map(|anisotropy| {
+        let picture = studio.draw(&format!("{FLAT} camera.position=0,-4,0.35 anisotropy={anisotropy}"));
+        let reds = || (40..88).map(|x| picture[(x, 64)][0]);
+        reds().max().unwrap() - reds().min().unwrap()
+    });
+    assert!(blurred < 60 && sharp > 150, "{blurred} and {sharp}");
+}

@@ -93,7 +93,7 @@ impl PassContext<'_> {
     }
 
     fn draw_step(&self, encoder: &RenderEncoder<'_>, step: usize) {
-        let (geometry, textures) = (&self.resources.gpu_scene.geometry, &self.resources.gpu_scene.textures);
+        let (geometry, textures) = (&self.resources.gpu_scene.geometry, &self.resources.material_sets);
         if let ViewKind::Light(cascade) = self.resources.steps[step].view {
             let [width, height] = self.list.shadow_area;
             encoder.viewport([cascade as u32 % 2 * width, cascade as u32 / 2 * height], [width, height]);

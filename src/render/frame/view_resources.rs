@@ -5,7 +5,7 @@ use crate::gpu::{Image, ImageDesc, Probe, Sampler, SamplerDesc};
 use crate::render::config::{RenderConfig, Target};
 use crate::render::interface::{INSTANCES, STYLE_SLOTS};
 use crate::render::passes::{PASSES, Pass, PassWork, Step};
-use crate::render::resources::{Batching, DrawStateDesc, DrawStates, GpuScene};
+use crate::render::resources::{Batching, DrawStateDesc, DrawStates, GpuScene, MaterialSets};
 use anyhow::{Result, ensure};
 use ash::vk::ImageUsageFlags;
 use std::collections::HashMap;
@@ -19,6 +19,7 @@ pub struct ViewResources {
     pub passes: Vec<(&'static Pass, Range<usize>)>,
     pub steps: Vec<Step>,
     pub states: DrawStates,
+    pub material_sets: Arc<MaterialSets>,
     pub samplers: HashMap<SamplerDesc, Arc<Sampler>>,
     /// Each pass has scopes of its own, so that it can be timed.
     pub separate: FrameLayout,
@@ -70,8 +71,19 @@ impl ViewResources {
         let samplers =
             steps.iter().flat_map(|step| &step.inputs).map(|it| Ok((it.sampler, gpu_scene.sampler(it.sampler)?)));
         let samplers = samplers.collect::<Result<_>>()?;
+        let material_sets = gpu_scene.textures.sets(&config.gpu, &gpu_scene.layout, config.anisotropy)?;
         let states = draw_states(gpu_scene, &config, &steps)?;
-        Ok(Self { gpu_scene: gpu_scene.clone(), config, passes, steps, states, samplers, separate, merged })
+        Ok(Self {
+            gpu_scene: gpu_scene.clone(),
+            config,
+            passes,
+            steps,
+            states,
+            material_sets,
+            samplers,
+            separate,
+            merged,
+        })
     }
 
     pub fn layout(&self, probe: Probe) -> &FrameLayout {

@@ -24,6 +24,7 @@ impl Look {
         };
         used.extend([
             (KEY.shadow_size, if config.shadow_size > 0 { Value::Size(list.shadow_area) } else { Value::Int(0) }),
+            (KEY.anisotropy, Value::Int(config.anisotropy.cast_signed())),
             (KEY.shadow_cascades, Value::Int(config.cascades.count as i32)),
             (KEY.camera_position, self.in_file_axes(camera.eye.extend(1.0))),
             (KEY.camera_target, self.in_file_axes(target.extend(1.0))),
@@ -62,6 +63,7 @@ impl Look {
                 "the style has no parameters",
             ),
             (key == KEY.shadow_finest && config.cascades.count > 1, "cascades are drawn whole"),
+            (key == KEY.anisotropy && variants.iter().all(|it| !it.features.texture), "the input has no texture"),
             (is_one_of(&[KEY.clip, KEY.time]) && scene.clips.is_empty(), "the input has no animation"),
             (
                 key == KEY.normal_maps && variants.iter().all(|it| !it.features.normal_map),

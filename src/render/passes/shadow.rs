@@ -53,6 +53,6 @@ pub fn input(config: &RenderConfig) -> Input {
     Input {
         binding: SHADOW_MAP,
         target,
-        sampler: SamplerDesc { magnify: filter, minify: filter, mipmaps: None, wrap, compare, is_anisotropic: false },
+        sampler: SamplerDesc { magnify: filter, minify: filter, mipmaps: None, wrap, compare, anisotropy: 1 },
     }
 }

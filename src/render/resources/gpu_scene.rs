@@ -72,7 +72,7 @@ impl GpuScene {
             let own = geometry.edges.of_parts[&(geometry.first_vertex[*instance as usize], *part)];
             *edges = [own, geometry.edges.of_junctions.get(&(*instance, *part)).copied().unwrap_or(0)];
         }
-        let textures = Textures::new(gpu, &layout, &mut uploader, &mut scene, &wanted)?;
+        let textures = Textures::new(gpu, &mut uploader, &mut scene, wanted)?;
         let blank = SampledImage::blank(gpu, &mut uploader)?;
         uploader.finish()?;
         let (pipelines, style_sets, samplers, images, framings) = Default::default();

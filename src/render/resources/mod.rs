@@ -17,4 +17,4 @@ pub use gpu_scene::{GpuScene, pipeline_layout};
 pub use material::{Hull, MaterialVariant};
 pub use separation_lut::separation_lut;
 pub use style_set::{STYLE_SAMPLER, StyleSetDesc};
-pub use textures::LUT_SAMPLER;
+pub use textures::{LUT_SAMPLER, MaterialSets};

@@ -21,7 +21,7 @@ pub const STYLE_SAMPLER: SamplerDesc = SamplerDesc {
     mipmaps: Some(vk::SamplerMipmapMode::LINEAR),
     wrap: [vk::SamplerAddressMode::REPEAT; 2],
     compare: None,
-    is_anisotropic: false,
+    anisotropy: 1,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -84,7 +84,7 @@ impl StyleSets {
             let name = file.path.display().to_string();
             let image = image_file::decode(&file.bytes, &name, Reading::Picture)
                 .with_context(|| format!("cannot read {name}"))?;
-            let mut texture = Texture::new(&name, image, true);
+            let mut texture = Texture::new(&name, image.pixels, true);
             if has_mipmaps {
                 texture.build_mipmaps(false);
             }

@@ -1,5 +1,6 @@
 //! Textures on the GPU, and the descriptor sets that materials read them through.
 
+use super::cache::Cache;
 use crate::gpu::{
     Binding, DescriptorSet, DeviceKind, Gpu, Image, ImageDesc, PipelineLayout, Sampler, SamplerDesc, Uploader,
 };
@@ -10,6 +11,7 @@ use anyhow::Result;
 use ash::vk::{self, Filter, Format, SamplerAddressMode as Address};
 use image::{Rgba, RgbaImage};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 pub const LUT_SAMPLER: SamplerDesc = SamplerDesc {
     magnify: Filter::NEAREST,
@@ -17,16 +19,22 @@ pub const LUT_SAMPLER: SamplerDesc = SamplerDesc {
     mipmaps: None,
     wrap: [Address::CLAMP_TO_EDGE; 2],
     compare: None,
-    is_anisotropic: false,
+    anisotropy: 1,
 };
 
 /// The base, normal and emission textures of a material, each with its sampling.
 pub type TextureSet = [Option<(usize, Sampling)>; 3];
 
 pub struct Textures {
-    /// One for each entry of the list that they were made from.
+    images: Vec<Image>,
+    wanted: Vec<TextureSet>,
+    /// By anisotropy.
+    sets: Cache<u32, MaterialSets>,
+}
+
+pub struct MaterialSets {
+    /// One for each `TextureSet` that is wanted.
     pub sets: Vec<DescriptorSet>,
-    _images: Vec<Image>,
     _samplers: HashMap<Sampling, Sampler>,
 }
 
@@ -65,7 +73,8 @@ fn white() -> Texture {
     Texture::new("white", RgbaImage::from_pixel(1, 1, Rgba([255; 4])), true)
 }
 
-fn sampler_desc(sampling: Sampling) -> SamplerDesc {
+fn sampler_desc(sampling: Sampling, anisotropy: u32) -> SamplerDesc {
+    let is_smooth = sampling.mipmaps == Mipmaps::Blended && !sampling.magnify_nearest && !sampling.minify_nearest;
     let filter = |is_nearest: bool| if is_nearest { Filter::NEAREST } else { Filter::LINEAR };
     SamplerDesc {
         magnify: filter(sampling.magnify_nearest),
@@ -81,21 +90,12 @@ fn sampler_desc(sampling: Sampling) -> SamplerDesc {
             Wrap::Clamp => Address::CLAMP_TO_EDGE,
         }),
         compare: None,
-        is_anisotropic: sampling.mipmaps == Mipmaps::Blended
-            && !sampling.magnify_nearest
-            && !sampling.minify_nearest
-            && std::env::var("ANI").is_ok(),
+        anisotropy: if is_smooth { anisotropy } else { 1 },
     }
 }
 
 impl Textures {
-    pub fn new(
-        gpu: &Gpu,
-        layout: &PipelineLayout,
-        uploader: &mut Uploader,
-        scene: &mut Scene,
-        wanted: &[TextureSet],
-    ) -> Result<Self> {
+    pub fn new(gpu: &Gpu, uploader: &mut Uploader, scene: &mut Scene, wanted: Vec<TextureSet>) -> Result<Self> {
         let limit = gpu.limits().max_image_dimension2_d;
         let mut images = Vec::new();
         for texture in &scene.textures {
@@ -110,20 +110,27 @@ impl Textures {
             images.push(upload(gpu, uploader, texture, too_large)?);
         }
         images.push(upload(gpu, uploader, &white(), 0)?);
+        Ok(Self { images, wanted, sets: Cache::default() })
+    }
 
-        let mut samplers = HashMap::new();
+    pub fn sets(&self, gpu: &Gpu, layout: &PipelineLayout, anisotropy: u32) -> Result<Arc<MaterialSets>> {
+        self.sets.get_or_make(&anisotropy, || self.make_sets(gpu, layout, anisotropy))
+    }
+
+    fn make_sets(&self, gpu: &Gpu, layout: &PipelineLayout, anisotropy: u32) -> Result<MaterialSets> {
+        let (Self { images, wanted, .. }, mut samplers) = (self, HashMap::new());
         let mut sets = layout.allocate(MATERIAL_SET, wanted.len())?;
         for (set, bindings) in sets.iter_mut().zip(wanted) {
             let bindings = bindings.map(|binding| binding.unwrap_or((images.len() - 1, Sampling::default())));
             for (_, sampling) in bindings {
                 if let std::collections::hash_map::Entry::Vacant(entry) = samplers.entry(sampling) {
-                    entry.insert(Sampler::new(gpu, sampler_desc(sampling))?);
+                    entry.insert(Sampler::new(gpu, sampler_desc(sampling, anisotropy))?);
                 }
             }
             let textures = bindings.map(|(image, sampling)| Binding::Texture(&images[image], &samplers[&sampling]));
             set.write([BASE_TEXTURE, NORMAL_TEXTURE, EMISSION_TEXTURE].into_iter().zip(textures));
         }
-        Ok(Self { sets, _images: images, _samplers: samplers })
+        Ok(MaterialSets { sets, _samplers: samplers })
     }
 }
 

@@ -7,7 +7,7 @@ mod profile;
 pub use ktx2::{BlockFormat, is_ktx2, to_blocks};
 
 use super::limits;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use std::io::Cursor;
 
@@ -25,12 +25,18 @@ pub enum Reading {
     Picture,
 }
 
-/// `name` tells only a TGA, which has no signature.
-pub fn decode(bytes: &[u8], name: &str, reading: Reading) -> Result<RgbaImage> {
+pub struct Decoded {
+    pub pixels: RgbaImage,
+    /// If they may not be as the file means them.
+    pub note: Option<String>,
+}
+
+/// `name` tells a TGA, which has no signature.
+pub fn decode(bytes: &[u8], name: &str, reading: Reading) -> Result<Decoded> {
     let is_tga = name.to_lowercase().ends_with(".tga").then_some(ImageFormat::Tga);
     let format = match image::guess_format(bytes).ok().filter(|it| it.reading_enabled() || *it == ImageFormat::Dds) {
-        _ if is_ktx2(bytes) => return ktx2::decode(bytes),
-        Some(ImageFormat::Dds) => return decode_dds(bytes),
+        _ if is_ktx2(bytes) => return Ok(Decoded { pixels: ktx2::decode(bytes)?, note: None }),
+        Some(ImageFormat::Dds) => return Ok(Decoded { pixels: decode_dds(bytes)?, note: None }),
         guessed => guessed.or(is_tga).with_context(|| format!("its format is not one of {FORMATS}"))?,
     };
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
@@ -43,18 +49,31 @@ pub fn decode(bytes: &[u8], name: &str, reading: Reading) -> Result<RgbaImage> {
         jpeg::check_whole(bytes)?;
     }
     let orientation = decoder.orientation();
-    let space = (reading >= Reading::Color).then(|| profile::read(&mut decoder, bytes, format)).transpose()?.flatten();
-    let mut image = match space {
-        Some(space) if profile::is_cmyk(&space) && format == ImageFormat::Jpeg => {
-            profile::from_inks(&jpeg::inks(bytes)?, decoder.dimensions(), &space)?
-        }
-        Some(space) => profile::to_srgb(DynamicImage::from_decoder(decoder).context(DAMAGED)?, &space)?,
-        None => DynamicImage::from_decoder(decoder).context(DAMAGED)?,
-    };
+    let space = if reading >= Reading::Color { profile::read(&mut decoder, bytes, format) } else { Ok(None) };
+    let mut image = DynamicImage::from_decoder(decoder).context(DAMAGED)?;
+    let converted = space.and_then(|space| match space {
+        Some(space) if profile::is_cmyk(&space) => profile::from_inks(&mut image, &inks(bytes, format)?, &space),
+        Some(space) => profile::to_srgb(&mut image, space),
+        None => Ok(()),
+    });
     if let (Reading::Picture, Ok(orientation)) = (reading, orientation) {
         image.apply_orientation(orientation);
     }
-    Ok(image.into_rgba8())
+    let note =
+        converted.err().map(|_| format!("{name} is taken as sRGB: its colour profile is damaged, or does not fit it"));
+    Ok(Decoded { pixels: image.into_rgba8(), note })
+}
+
+/// Cyan, magenta, yellow and black for each pixel. The image crate gives only its own guess at their colour.
+fn inks(bytes: &[u8], format: ImageFormat) -> Result<Vec<u8>> {
+    if format == ImageFormat::Jpeg {
+        return jpeg::inks(bytes);
+    }
+    let mut decoder = tiff::decoder::Decoder::new(Cursor::new(bytes))?.with_limits(tiff::decoder::Limits::unlimited());
+    match (decoder.colortype()?, decoder.read_image()?) {
+        (tiff::ColorType::CMYK(8), tiff::decoder::DecodingResult::U8(inks)) => Ok(inks),
+        _ => bail!("it has no inks"),
+    }
 }
 
 /// The image crate's own decoder knows only the three oldest block formats.

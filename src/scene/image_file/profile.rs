@@ -1,6 +1,6 @@
 //! Colour management: from the space that a file names to sRGB.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use image::{DynamicImage, ImageDecoder, ImageFormat, RgbImage};
 use moxcms::{
     Chromaticity, CicpProfile, ColorPrimaries, ColorProfile, DataColorSpace, Layout, MatrixCoefficients,
@@ -8,7 +8,6 @@ use moxcms::{
 };
 use rayon::prelude::*;
 
-const UNUSABLE: &str = "its colour profile is damaged or of an unknown kind";
 /// In pixels.
 const BATCH: usize = 1 << 14;
 
@@ -20,12 +19,12 @@ pub fn read(decoder: &mut impl ImageDecoder, bytes: &[u8], format: ImageFormat) 
     // In the order of PNG's specification.
     Ok(match (png.and_then(|it| it.coding_independent_code_points), decoder.icc_profile().ok().flatten()) {
         (Some(codes), _) => Some(ColorProfile::new_from_cicp(CicpProfile {
-            color_primaries: codes.color_primaries.try_into().context(UNUSABLE)?,
-            transfer_characteristics: codes.transfer_function.try_into().context(UNUSABLE)?,
+            color_primaries: codes.color_primaries.try_into()?,
+            transfer_characteristics: codes.transfer_function.try_into()?,
             matrix_coefficients: MatrixCoefficients::Identity,
             full_range: true,
         })),
-        (None, Some(icc)) => Some(ColorProfile::new_from_slice(&icc).ok().context(UNUSABLE)?),
+        (None, Some(icc)) => Some(ColorProfile::new_from_slice(&icc)?),
         (None, None) => png.filter(|it| it.srgb.is_none()).and_then(of_gamma_and_primaries),
     })
 }
@@ -59,8 +58,7 @@ pub fn is_cmyk(profile: &ColorProfile) -> bool {
 }
 
 /// Sixteen-bit values are converted before they are rounded to eight.
-pub fn to_srgb(image: DynamicImage, profile: &ColorProfile) -> Result<DynamicImage> {
-    let mut profile = profile.clone();
+pub fn to_srgb(image: &mut DynamicImage, mut profile: ColorProfile) -> Result<()> {
     if profile.color_space == DataColorSpace::Gray {
         let curve = profile.gray_trc;
         profile = ColorProfile::new_srgb();
@@ -68,37 +66,33 @@ pub fn to_srgb(image: DynamicImage, profile: &ColorProfile) -> Result<DynamicIma
         profile.cicp = None;
     }
     let (srgb, options) = (ColorProfile::new_srgb(), TransformOptions::default());
-    let color = image.color();
-    Ok(if color.bytes_per_pixel() > color.channel_count() {
-        let transform =
-            profile.create_transform_16bit(Layout::Rgba, &srgb, Layout::Rgba, options).ok().context(UNUSABLE)?;
-        let mut pixels = image.into_rgba16();
-        pixels
-            .par_chunks_mut(4 * BATCH)
-            .try_for_each(|it| transform.transform(&Vec::from(&*it), it))
-            .context(UNUSABLE)?;
+    let narrow = profile.create_transform_8bit(Layout::Rgba, &srgb, Layout::Rgba, options)?;
+    // Most profiles are sRGB's own, and converting by those would only add rounding.
+    let probes = [[200, 40, 40, 255], [40, 200, 40, 255], [40, 40, 200, 255], [12, 12, 12, 255], [128; 4]];
+    let mut converted = probes;
+    narrow.transform(probes.as_flattened(), converted.as_flattened_mut())?;
+    if probes.as_flattened().iter().zip(converted.as_flattened()).all(|(before, after)| before.abs_diff(*after) <= 1) {
+        return Ok(());
+    }
+    *image = if image.color().bytes_per_pixel() > image.color().channel_count() {
+        let (wide, mut pixels) =
+            (profile.create_transform_16bit(Layout::Rgba, &srgb, Layout::Rgba, options)?, image.to_rgba16());
+        pixels.par_chunks_mut(4 * BATCH).try_for_each(|it| wide.transform(&Vec::from(&*it), it))?;
         pixels.into()
     } else {
-        let transform =
-            profile.create_transform_8bit(Layout::Rgba, &srgb, Layout::Rgba, options).ok().context(UNUSABLE)?;
-        let mut pixels = image.into_rgba8();
-        pixels
-            .par_chunks_mut(4 * BATCH)
-            .try_for_each(|it| transform.transform(&Vec::from(&*it), it))
-            .context(UNUSABLE)?;
+        let mut pixels = image.to_rgba8();
+        pixels.par_chunks_mut(4 * BATCH).try_for_each(|it| narrow.transform(&Vec::from(&*it), it))?;
         pixels.into()
-    })
+    };
+    Ok(())
 }
 
-pub fn from_inks(inks: &[u8], (width, height): (u32, u32), profile: &ColorProfile) -> Result<DynamicImage> {
-    let transform = profile.create_transform_8bit(
-        Layout::Rgba,
-        &ColorProfile::new_srgb(),
-        Layout::Rgb,
-        TransformOptions::default(),
-    );
-    let (transform, mut pixels) = (transform.ok().context(UNUSABLE)?, RgbImage::new(width, height));
+pub fn from_inks(image: &mut DynamicImage, inks: &[u8], profile: &ColorProfile) -> Result<()> {
+    let (srgb, mut pixels) = (ColorProfile::new_srgb(), RgbImage::new(image.width(), image.height()));
+    ensure!(3 * inks.len() == 4 * pixels.len(), "it does not have four inks");
+    let transform = profile.create_transform_8bit(Layout::Rgba, &srgb, Layout::Rgb, TransformOptions::default())?;
     let batches = inks.par_chunks(4 * BATCH).zip(pixels.par_chunks_mut(3 * BATCH));
-    batches.try_for_each(|(from, to)| transform.transform(from, to)).context(UNUSABLE)?;
-    Ok(pixels.into())
+    batches.try_for_each(|(from, to)| transform.transform(from, to))?;
+    *image = pixels.into();
+    Ok(())
 }

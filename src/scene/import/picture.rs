@@ -9,7 +9,8 @@ use image::RgbaImage;
 use std::path::Path;
 
 pub fn read(path: &Path) -> Result<Scene> {
-    Ok(Scene::from_image(decode(&read_limited(path, limits::FILE_BYTES)?, &path.to_string_lossy(), Reading::Picture)?))
+    let decoded = decode(&read_limited(path, limits::FILE_BYTES)?, &path.to_string_lossy(), Reading::Picture)?;
+    Ok(Scene { notes: Vec::from_iter(decoded.note), ..Scene::from_image(decoded.pixels) })
 }
 
 impl Scene {

@@ -1,7 +1,7 @@
 //! The images that a model's materials ask for, each decoded once.
 
 use super::sidecars::Sidecars;
-use crate::scene::image_file::{self, Reading, is_ktx2};
+use crate::scene::image_file::{self, Decoded, Reading, is_ktx2};
 use crate::scene::{Scene, Texture, TextureRef};
 use anyhow::Result;
 use rayon::prelude::*;
@@ -31,6 +31,9 @@ struct Request {
     is_color: bool,
 }
 
+/// The texture, and a note. The model is drawn even without it.
+pub type Outcome = (Option<Texture>, Option<String>);
+
 #[derive(Default)]
 pub struct TextureRequests {
     all: Vec<(String, Request)>,
@@ -46,19 +49,21 @@ impl TextureRequests {
         }))
     }
 
-    /// An error is the note to give, since the model is still drawn.
-    pub fn decode(&self, embedded: impl Fn(usize) -> Result<Vec<u8>> + Sync) -> Vec<Result<Texture, String>> {
+    pub fn decode(&self, embedded: impl Fn(usize) -> Result<Vec<u8>> + Sync) -> Vec<Outcome> {
         let decode = |(name, Request { source, reading, is_color }): &(String, Request)| {
             let bytes = match source {
                 Source::File(path) => Sidecars::read_found(path),
                 Source::Embedded(number) => embedded(*number),
-                Source::Missing(reason) => return Err(format!("drawn without the texture {reason}")),
+                Source::Missing(reason) => return (None, Some(format!("drawn without the texture {reason}"))),
             };
             let texture = bytes.and_then(|bytes| {
-                let image = image_file::decode(&bytes, name, *reading)?;
-                Ok(Texture { ktx2: is_ktx2(&bytes).then_some(bytes), ..Texture::new(name, image, *is_color) })
+                let Decoded { pixels, note } = image_file::decode(&bytes, name, *reading)?;
+                Ok((
+                    Some(Texture { ktx2: is_ktx2(&bytes).then_some(bytes), ..Texture::new(name, pixels, *is_color) }),
+                    note,
+                ))
             });
-            texture.map_err(|error| format!("drawn without the texture {name}: {error:#}"))
+            texture.unwrap_or_else(|error| (None, Some(format!("drawn without the texture {name}: {error:#}"))))
         };
         self.all.par_iter().map(decode).collect()
     }
@@ -71,14 +76,12 @@ impl TextureRequests {
 
 impl Scene {
     /// Takes the textures that materials refer to by their place in `decoded`, and notes those that failed.
-    pub(super) fn attach_textures(&mut self, decoded: Vec<Result<Texture, String>>) {
+    pub(super) fn attach_textures(&mut self, decoded: Vec<Outcome>) {
         let mut places = Vec::new();
-        for texture in decoded {
-            places.push(texture.is_ok().then_some(self.textures.len()));
-            match texture {
-                Ok(texture) => self.textures.push(texture),
-                Err(note) => self.notes.push(note),
-            }
+        for (texture, note) in decoded {
+            places.push(texture.is_some().then_some(self.textures.len()));
+            self.textures.extend(texture);
+            self.notes.extend(note);
         }
         for material in &mut self.materials {
             if material.emission_map.is_some_and(|map| places[map.texture].is_none()) {

@@ -4,9 +4,9 @@ use super::document::{Document, as_index, as_numbers, extension, number, uri_nam
 use super::vrm;
 use crate::scene::image_file::Reading;
 use crate::scene::import::layers::glossed;
-use crate::scene::import::textures::{Source, TextureRequests};
+use crate::scene::import::textures::{Outcome, Source, TextureRequests};
 use crate::scene::material::Layer;
-use crate::scene::{Alpha, Material, Mipmaps, Sampling, Scene, Texture, TextureRef, Wrap};
+use crate::scene::{Alpha, Material, Mipmaps, Sampling, Scene, TextureRef, Wrap};
 use anyhow::{Context, Result};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use gltf::json::material::AlphaMode;
@@ -181,7 +181,7 @@ impl Materials {
         Ok(self.requests.add(&name, source, Reading::Raw, is_color))
     }
 
-    pub fn decode_textures(&self, document: &Document) -> Vec<Result<Texture, String>> {
+    pub fn decode_textures(&self, document: &Document) -> Vec<Outcome> {
         self.requests.decode(|index| match &document.root.images[index] {
             json::Image { uri: Some(uri), .. } => document.read_uri(uri),
             image => Ok(document.view(image.buffer_view.context("it has no data")?)?.into()),

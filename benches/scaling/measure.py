@@ -1,9 +1,8 @@
-"""Time and peak memory against the size of the input, in each format: python3 benches/scaling.py
+"""Time and peak memory against the size of the input, in each format: python3 benches/scaling/measure.py
 
 It writes its own inputs to a temporary folder, and needs NumPy, GNU time and a release build.
 """
 
-import json
 import os
 import struct
 import subprocess
@@ -11,40 +10,15 @@ import tempfile
 import time
 from pathlib import Path
 
+import gltf_files
 import numpy
-from numpy.typing import NDArray
+from gltf_files import Faces, Glb, Points, terrain
 
-INKPASS = Path(__file__).resolve().parents[1] / "target" / "release" / "inkpass"
-Points = NDArray[numpy.float32]
-Faces = NDArray[numpy.uint32]
+INKPASS = Path(__file__).resolve().parents[2] / "target" / "release" / "inkpass"
 
 
-def terrain(triangles: int) -> tuple[Points, Faces]:
-    side = int((triangles / 2) ** 0.5) + 1
-    z, x = numpy.mgrid[0:side, 0:side].astype(numpy.float32) / side
-    points = numpy.stack([x, 0.05 * numpy.sin(20 * x) * numpy.cos(17 * z), z], -1).reshape(-1, 3).astype(numpy.float32)
-    at = numpy.arange(side * side, dtype=numpy.uint32).reshape(side, side)[:-1, :-1].reshape(-1, 1)
-    return points, (at + numpy.array([0, side, side + 1, 0, side + 1, 1], numpy.uint32)).reshape(-1, 3)
-
-
-def write_glb(path: Path, points: Points, faces: Faces, nodes: int = 1) -> None:
-    arrays = [points, numpy.tile(numpy.array([0, 1, 0], numpy.float32), (len(points), 1)), faces]
-    starts = numpy.cumsum([0] + [array.nbytes for array in arrays]).tolist()
-    kinds = [(5126, "VEC3", len(points)), (5126, "VEC3", len(points)), (5125, "SCALAR", faces.size)]
-    document = {
-        "asset": {"version": "2.0"},
-        "nodes": [{"mesh": 0, "translation": [at % 300, 0, at // 300]} for at in range(nodes)],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1}, "indices": 2}]}],
-        "accessors": [dict(bufferView=at, componentType=part, type=kind, count=n) for at, (part, kind, n) in enumerate(kinds)],
-        "bufferViews": [dict(buffer=0, byteOffset=start, byteLength=it.nbytes) for start, it in zip(starts, arrays)],
-        "buffers": [{"byteLength": starts[-1]}],
-    }
-    text = json.dumps(document).encode()
-    text += b" " * (-len(text) % 4)
-    with path.open("wb") as file:
-        file.write(struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + starts[-1], len(text), b"JSON") + text)
-        file.write(struct.pack("<I4s", starts[-1], b"BIN"))
-        file.writelines(array.tobytes() for array in arrays)
+def write_glb(path: Path, points: Points, faces: Faces) -> None:
+    Glb(points, faces).write(path)
 
 
 def write_obj(path: Path, points: Points, faces: Faces) -> None:
@@ -73,8 +47,8 @@ def write_stl(path: Path, points: Points, faces: Faces) -> None:
 def cost(*arguments: object) -> str:
     """Seconds and peak megabytes. GNU time measures the peak, since a forked child would start at this process's."""
     start = time.perf_counter()
-    done = subprocess.run(["time", "-f", "%M", INKPASS, *map(str, arguments)], capture_output=True, text=True, check=True)
-    return f"{time.perf_counter() - start:.2f} | {int(done.stderr.split()[-1]) * 1024 / 1e6:.0f}"
+    done = subprocess.run(["time", "-f", "%M", INKPASS, *map(str, arguments)], capture_output=True, text=True, check=False)
+    return "refused in " * (done.returncode != 0) + f"{time.perf_counter() - start:.2f} | {int(done.stderr.split()[-1]) * 1024 / 1e6:.0f}"
 
 
 def row(title: str, decoded: str, model: Path) -> None:
@@ -91,9 +65,18 @@ def main() -> None:
                 points, faces = terrain(millions * 1_000_000)
                 write(model := Path(folder) / f"terrain.{suffix}", points, faces)
                 row(f"{suffix.upper()}, {millions}M triangles", f"{(2 * points.nbytes + faces.nbytes) / 1e6:.0f}", model)
-        for nodes in (1_000, 10_000, 100_000):
-            write_glb(model := Path(folder) / "nodes.glb", *terrain(8), nodes)
-            row(f"GLB, {nodes:,} nodes", "", model)
+        for make, usual in (
+            (gltf_files.nodes, 10_000),
+            (gltf_files.hull_nodes, 100_000),
+            (gltf_files.instances, 400_000),
+            (gltf_files.images_of_one_file, 400),
+            (gltf_files.sparse_targets, 5_000),
+            (gltf_files.meshes_of_one_accessor, 1_000),
+            (gltf_files.vertices_with_no_data, 10_000_000),
+        ):
+            for count in (usual, 10 * usual):
+                make(count, Path(folder)).write(model := Path(folder) / "model.glb")
+                row(f"GLB, {count:,} {make.__name__.replace('_', ' ')}", "", model)
 
 
 if __name__ == "__main__":
