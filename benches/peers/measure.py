@@ -44,6 +44,8 @@ def view_of(model: Path) -> Json:
 def settings(view: Json, **more: object) -> list[str]:
     vectors = {"camera.position": view["position"], "camera.target": view["target"], "light.direction": view["light"]}
     plain = {"camera.fov": FOV, "msaa": 1, "ground": "false", "shadow.size": view["shadow_size"], "shadow.finest": 0.7, "outline.width": 2}
+    # The peers draw a hull and no creases.
+    plain["outline.creases"] = 0
     every = {key: ",".join(map(str, vector)) for key, vector in vectors.items()} | plain | more
     return [f"{key}={value}" for key, value in every.items()]
 

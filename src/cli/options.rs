@@ -3,7 +3,7 @@
 use super::terminal::{note, notes};
 use crate::settings::KEY;
 use crate::{BuiltIn, Effort, Gpu, GpuOptions, Look, Recipe, Renderer, Scene, Settings};
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use std::path::Path;
 
 /// Reads `KEY=VALUE`.
@@ -103,6 +103,11 @@ pub fn load(input: Option<&Path>, settings: &Settings) -> Result<Scene> {
         (Some(path), chosen) => Scene::load_scene(path, chosen)?,
         (None, None | Some("demo")) => Scene::built_in(BuiltIn::Demo),
         (None, Some("street")) => Scene::built_in(BuiltIn::Street),
-        (None, Some(other)) => bail!("there is no built-in scene '{other}'; they are demo and street"),
+        // A preset may name a scene of the model that it was made for.
+        (None, Some(other)) => {
+            let mut demo = Scene::built_in(BuiltIn::Demo);
+            demo.notes.push(format!("there is no built-in scene '{other}', so this is demo; the other is street"));
+            demo
+        }
     })
 }

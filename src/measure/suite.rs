@@ -26,11 +26,12 @@ pub fn suite(gpu: &Gpu, schedule: Schedule, progress: &dyn Fn(f64)) -> Result<Re
         (KEY.parameters, "uniforms"),
         (KEY.outline_method, "edges"),
         (KEY.outline_method, "flood"),
+        (KEY.outline_creases, "0"),
         (KEY.shadow_cascades, "4"),
     ];
     let mut parts = Vec::from(SCENES.map(|scene| (scene, styles(&recipe), schedule)));
     parts.push((
-        BuiltIn::Demo,
+        BuiltIn::Street,
         techniques(&recipe, &choices),
         Schedule { time_limit: schedule.time_limit / 2, ..schedule },
     ));

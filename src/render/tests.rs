@@ -137,19 +137,44 @@ fn the_librarys_constants_are_the_indices_of_their_words() {
     }
 }
 
+/// A UASTC texture of 64 by 64 that is red, with mipmaps that are green.
+fn ktx2() -> Vec<u8> {
+    let solid = |[red, green]: [u128; 2]| (0x17 | red << 5 | green << 13 | 255 << 29).to_le_bytes();
+    let levels: Vec<Vec<u8>> = (0..7)
+        .map(|level| solid(if level == 0 { [255, 0] } else { [0, 255] }).repeat((16usize >> level).max(1).pow(2)))
+        .collect();
+    let format: [u32; 11] = [44, 0, 40 << 16 | 2, 0x0002_01A6, 0x0303, 16, 0, 127 << 16, 0, 0, u32::MAX];
+    let header: [u32; 17] = [0, 1, 64, 64, 0, 0, 1, 7, 0, 248, 44, 0, 0, 0, 0, 0, 0];
+    let mut end = 248 + 44;
+    let index = levels.iter().flat_map(|level| {
+        end += level.len() as u64;
+        [end - level.len() as u64, level.len() as u64, level.len() as u64].map(u64::to_le_bytes)
+    });
+    let index: Vec<u8> = index.flatten().collect();
+    [
+        b"\xABKTX 20\xBB\r\n\x1A\n",
+        bytemuck::cast_slice(&header),
+        &index,
+        bytemuck::cast_slice(&format),
+        &levels.concat(),
+    ]
+    .concat()
+}
+
 #[test]
-#[ignore = "needs the corpus"]
-fn corpus_ktx2_stays_in_blocks_on_a_gpu_and_looks_the_same() {
-    let corpus = std::path::PathBuf::from(std::env::var_os("INKPASS_CORPUS").expect("set INKPASS_CORPUS"));
-    let [expanded, in_blocks] = [DeviceKind::Software, DeviceKind::Discrete].map(|kind| {
+fn a_gpu_gets_a_ktx2s_own_blocks() {
+    let folder = tempfile::tempdir().unwrap();
+    let card = "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 9 0\nvt 0 9\nf 1/1 2/2 3/3";
+    for (name, bytes) in [("t.ktx2", ktx2()), ("m.mtl", "newmtl m\nmap_Kd t.ktx2".into()), ("m.obj", card.into())] {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let colors = [DeviceKind::Software, DeviceKind::Discrete].map(|kind| {
         let gpu = Gpu::open_limited(|adapter| adapter.info.kind = kind).unwrap();
-        let scene = Scene::load(corpus.join("gltf/Balloon/CesiumBalloonKTX2.glb")).unwrap();
-        let mut renderer = Renderer::new(&gpu, scene).unwrap();
-        let recipe = Recipe::new().set("style", "unlit").set("size", "400x400").set("anisotropy", 1);
+        let mut renderer = Renderer::new(&gpu, Scene::load(folder.path().join("m.obj")).unwrap()).unwrap();
+        let recipe = Recipe::new().set("style", "unlit").set("size", "64x64").set("anisotropy", 1);
         let picture = renderer.picture(&renderer.look(&recipe.resolve().unwrap()).unwrap()).unwrap();
         gpu.check_validation().unwrap();
-        picture
+        picture[(22, 36)].0.map(|channel| channel > 128)
     });
-    let total: u32 = expanded.iter().zip(in_blocks.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
-    assert!((1..3 * 400 * 400).contains(&total), "{total}");
+    assert_eq!(colors, [[true, false, false], [false, true, false]]);
 }

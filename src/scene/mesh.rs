@@ -97,8 +97,9 @@ impl Vertices {
         triangle.iter().all(|&vertex| self.welded[vertex as usize] != Vec3::ZERO)
     }
 
+    #[inline]
     pub fn corners(&self, triangle: &[u32]) -> [Vec3; 3] {
-        [0, 1, 2].map(|corner| self.positions[triangle[corner] as usize])
+        at_corners(&self.positions, triangle)
     }
 }
 
@@ -311,6 +312,12 @@ impl Mesh {
     pub fn indices_of(&self, level: &Level) -> &[u32] {
         &self.indices[level.indices.start as usize..level.indices.end as usize]
     }
+}
+
+/// Written out, since `array::map` is not inlined in the hottest loops.
+#[inline]
+pub fn at_corners<T: Copy>(values: &[T], triangle: &[u32]) -> [T; 3] {
+    [values[triangle[0] as usize], values[triangle[1] as usize], values[triangle[2] as usize]]
 }
 
 /// The unit normal of an anticlockwise triangle of any size; zero if it has no area.

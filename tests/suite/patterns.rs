@@ -37,18 +37,19 @@ fn a_plane_in_uv_space_fades_to_its_tone_at_the_horizon() {
 }
 
 #[test]
-fn a_texture_magnified_fifty_times_gives_the_dots_of_the_smooth_ramp() {
-    let settings = "style=mono paper=#ffffff grain=0 cell=20 size=100x50";
-    let magnified = Studio::new(Scene::from_image(patches(&[[100; 3], [230; 3]], 1))).draw(settings);
-    let ramp = image::RgbaImage::from_fn(100, 50, |x, _| {
-        let tone = linear(100) + (linear(230) - linear(100)) * ((f64::from(x) + 0.5) / 50.0 - 0.5).clamp(0.0, 1.0);
-        let stored: palette::Srgb<u8> = palette::Srgb::from_linear(palette::LinSrgb::new(tone, tone, tone));
-        image::Rgba([stored.red, stored.red, stored.red, 255])
+fn a_strongly_magnified_texture_is_a_smooth_ramp_with_smooth_dots() {
+    // Black and white decode exactly on every device, so this shows only the filter's error, a hundred times over.
+    let folder = Folder::new();
+    let error = "//! use precise_filter\nvec3 style(Surface it, Params params) {
+        return vec3(0.5 + 100.0 * (it.color.r - clamp(2.0 * it.uv.x - 0.5, 0.0, 1.0)));\n}";
+    let style = folder.write("error.glsl", error);
+    let mut studio = Studio::new(Scene::from_image(patches(&[[0; 3], [255; 3]], 1)));
+    let [precise, sampled] = [true, false].map(|it| {
+        let picture = studio.draw(&format!("style={} size=700x350 precise_filter={it}", style.display()));
+        picture.iter().map(|stored| (linear(*stored) - 0.5).abs()).fold(0.0, f64::max)
     });
-    let smooth = Studio::new(Scene::from_image(ramp)).draw(settings);
-    let worst = magnified.iter().zip(smooth.iter()).map(|(a, b)| (linear(*a) - linear(*b)).abs()).fold(0.0, f64::max);
-    println!("magnified against smooth: {worst:.4}");
-    assert!(worst < 0.04);
+    assert!(precise < 0.02 && sampled >= precise, "{precise} and {sampled}");
+    let magnified = studio.draw("style=mono paper=#ffffff grain=0 cell=20 size=200x100");
     assert!(
         magnified.pixels().filter(|pixel| (60..220).contains(&pixel[0])).count() > 200,
         "rims should be anti-aliased"

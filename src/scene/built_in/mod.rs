@@ -37,6 +37,7 @@ impl Scene {
             BuiltIn::Draws => ("draws", workloads::draws()),
             BuiltIn::Reference => ("reference", workloads::reference()),
         };
-        Self { name: name.into(), ..scene }
+        let choices = scene.composition.map(|_| vec!["demo".into(), "street".into()]);
+        Self { name: name.into(), file_scenes: choices.unwrap_or_default(), ..scene }
     }
 }

@@ -3,7 +3,7 @@
 use super::mtl;
 use super::polygons::{Kind, NO_COLOR, Origin, Polygons, stored_colors};
 use super::sidecars::Sidecars;
-use super::statements::{Statement, read_statements};
+use super::statements::{Statement, read_statements, real};
 use crate::files::folder_of;
 use crate::scene::mesh::Attributes;
 use crate::scene::{Scene, limits};
@@ -118,8 +118,10 @@ impl Reader {
     }
 
     fn add_position(&mut self, statement: Statement<'_>) -> Result<()> {
-        let position = DVec3::from(statement.numbers().context("a vertex needs three numbers")?);
-        if let Some([.., red, green, blue]) = statement.words().nth(5).and_then(|_| statement.floats::<6>()) {
+        let mut words = statement.words();
+        let mut next = || words.next().and_then(real).context("a vertex needs three numbers");
+        let position = DVec3::new(next()?, next()?, next()?);
+        if let Some([.., red, green, blue]) = words.nth(2).and_then(|_| statement.floats::<6>()) {
             self.colors.resize(self.positions.len(), NO_COLOR);
             self.colors.push(Vec3::new(red, green, blue));
         }
@@ -171,10 +173,10 @@ impl Reader {
             }
             self.indices.push(index);
         }
-        let [uvs, normals] = [1, 2].map(|slot| face.iter().all(|corner| corner[slot] != NONE));
+        let has = |slot: usize| face.iter().all(|corner| corner[slot] != NONE);
         let colors = face.iter().any(|corner| self.colors.get(corner[0] as usize).is_some_and(|it| *it != NO_COLOR));
         self.polygons.add(
-            Kind { has: Attributes { normals, tangents: false, colors, uvs: [uvs, false] }, ..kind },
+            Kind { has: Attributes { normals: has(2), tangents: false, colors, uvs: [has(1), false] }, ..kind },
             &self.indices,
         )
     }

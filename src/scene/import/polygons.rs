@@ -21,6 +21,8 @@ pub struct Polygons {
     pub vertices: Vertices,
     lists: BTreeMap<(Kind, Topology), Vec<u32>>,
     corners: u64,
+    /// What has been added since the kind last changed. Most files have long runs, which then need no search.
+    run: ((Kind, Topology), Vec<u32>),
 }
 
 /// For a vertex that has none, among others that have.
@@ -55,7 +57,8 @@ impl Origin {
             let (from, to) = (self.point, position.round());
             earlier.iter_mut().flat_map(|it| it.iter_mut()).for_each(|it| *it = (it.as_dvec3() + from - to).as_vec3());
             (self.point, self.lead) = (to, 1);
-        } else {
+        } else if position != DVec3::ZERO {
+            // Scanners write zeros where they saw nothing, so those have no say.
             self.lead = if is_far { self.lead.saturating_sub(1) } else { self.lead + 1 };
         }
         self.count += 1;
@@ -78,7 +81,11 @@ impl Polygons {
         };
         self.corners += corners.len() as u64;
         limits::check(self.corners / 3, limits::TRIANGLES, "triangles or more")?;
-        let list = self.lists.entry((kind, topology)).or_default();
+        if self.run.0 != (kind, topology) {
+            self.end_run();
+            self.run.0 = (kind, topology);
+        }
+        let list = &mut self.run.1;
         if corners.len() <= 3 {
             list.extend(corners);
         } else {
@@ -87,8 +94,18 @@ impl Polygons {
         Ok(())
     }
 
+    fn end_run(&mut self) {
+        let (key, run) = &mut self.run;
+        match self.lists.get_mut(key) {
+            Some(list) => list.append(run),
+            None if run.is_empty() => {}
+            None => drop(self.lists.insert(*key, std::mem::take(run))),
+        }
+    }
+
     /// Looks each material index up in `materials`.
     pub fn replace_materials(&mut self, materials: &[Option<usize>]) {
+        self.end_run();
         for ((kind, topology), list) in std::mem::take(&mut self.lists) {
             let kind = Kind { material: kind.material.and_then(|index| materials[index]), ..kind };
             self.lists.entry((kind, topology)).and_modify(|known| known.extend(&list)).or_insert(list);
@@ -96,7 +113,8 @@ impl Polygons {
     }
 
     /// Makes the polygons the one mesh of `scene`, which has their materials and their origin.
-    pub fn finish(self, mut scene: Scene) -> Result<Scene> {
+    pub fn finish(mut self, mut scene: Scene) -> Result<Scene> {
+        self.end_run();
         let mut mesh = Mesh::default();
         let all = mesh.add_vertices(self.vertices)?;
         let mut materials = Vec::new();

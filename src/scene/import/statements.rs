@@ -11,6 +11,8 @@ pub struct Statement<'a> {
     pub line: usize,
     pub keyword: &'a [u8],
     rest: &'a [u8],
+    /// The same, up to any comment.
+    code: &'a [u8],
 }
 
 fn number<T: FromStr>(word: &[u8]) -> Option<T> {
@@ -31,10 +33,7 @@ pub fn name_as_text(name: &[u8]) -> String {
 impl<'a> Statement<'a> {
     /// The arguments, up to any comment.
     pub fn words(self) -> impl Iterator<Item = &'a [u8]> + Clone {
-        // A `#` after a full stop is part of a NaN.
-        let is_comment = |&at: &usize| self.rest[at] == b'#' && !self.rest[..at].ends_with(b".");
-        let end = self.rest.contains(&b'#').then(|| (0..self.rest.len()).find(is_comment)).flatten();
-        self.rest[..end.unwrap_or(self.rest.len())].split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+        self.code.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
     }
 
     /// The first `N` arguments, if they are all numbers.
@@ -61,6 +60,14 @@ impl<'a> Statement<'a> {
     }
 }
 
+/// A `#` after a full stop is part of a NaN.
+fn without_comment(text: &[u8]) -> &[u8] {
+    // A fold has no early exit, so it compiles to vector instructions.
+    let has_mark = text.iter().fold(false, |has_mark, &byte| has_mark | (byte == b'#'));
+    let is_comment = |&at: &usize| text[at] == b'#' && !text[..at].ends_with(b".");
+    &text[..has_mark.then(|| (0..text.len()).find(is_comment)).flatten().unwrap_or(text.len())]
+}
+
 /// Hands over each statement, which a backslash may continue. An error gets the number of its line.
 pub fn read_statements(source: impl Read, mut take: impl FnMut(Statement<'_>) -> Result<()>) -> Result<()> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
@@ -83,7 +90,8 @@ pub fn read_statements(source: impl Read, mut take: impl FnMut(Statement<'_>) ->
             };
             let (keyword, rest) = text.split_at(text.iter().position(u8::is_ascii_whitespace).unwrap_or(text.len()));
             if !keyword.is_empty() {
-                take(Statement { line, keyword, rest }).with_context(|| format!("line {line}"))?;
+                take(Statement { line, keyword, rest, code: without_comment(rest) })
+                    .with_context(|| format!("line {line}"))?;
             }
             continued.clear();
         }

@@ -1,5 +1,6 @@
 //! A mesh's faces, joined wherever they share positions, whatever their other attributes.
 
+use crate::scene::mesh::at_corners;
 use crate::scene::{Aabb, Mesh, Topology};
 use glam::Vec3;
 use std::ops::Range;
@@ -39,8 +40,8 @@ impl Faces {
             parts.push(start..corners.len());
         }
         let normal_and_area = |corners: &[u32; 3]| {
-            let [a, b, c] = corners.map(|vertex| positions[vertex as usize].as_dvec3());
-            let doubled = (b - a).cross(c - a);
+            let [a, b, c] = at_corners(positions, corners);
+            let doubled = (b - a).as_dvec3().cross((c - a).as_dvec3());
             (doubled.normalize_or_zero().as_vec3(), (0.5 * doubled.length()) as f32)
         };
         let (normals, areas) = corners.iter().map(normal_and_area).unzip();
@@ -75,18 +76,21 @@ impl Faces {
     }
 
     /// Whether two of its corners are at one position.
+    #[inline]
     pub fn is_collapsed(&self, face: usize) -> bool {
-        let [a, b, c] = self.corners[face].map(|vertex| self.ids[vertex as usize]);
+        let [a, b, c] = at_corners(&self.ids, &self.corners[face]);
         a == b || b == c || c == a
     }
 
     /// The vertices that a half-edge leaves and reaches, then its face's third.
+    #[inline]
     pub fn vertices(&self, half: HalfEdge) -> [u32; 3] {
-        let [a, b, c] = self.corners[half / 3];
-        [[a, b, c], [b, c, a], [c, a, b]][half % 3]
+        let (corners, first) = (&self.corners[half / 3], half % 3);
+        [corners[first], corners[(first + 1) % 3], corners[(first + 2) % 3]]
     }
 
     /// The ids of the first two.
+    #[inline]
     pub fn ends(&self, half: HalfEdge) -> [u32; 2] {
         let [from, to, _] = self.vertices(half);
         [self.ids[from as usize], self.ids[to as usize]]
@@ -98,15 +102,17 @@ impl Faces {
     }
 
     /// True for just one half-edge of each ring.
+    #[inline]
     pub fn ends_ring(&self, half: HalfEdge) -> bool {
         self.next[half] as usize <= half
     }
 
     /// The other half-edge, if just two faces meet here and one is not a copy of the other.
+    #[inline]
     pub fn twin(&self, half: HalfEdge) -> Option<HalfEdge> {
         let other = self.next[half] as usize;
-        let [ours, theirs] = [half, other].map(|it| self.ids[self.vertices(it)[2] as usize]);
-        (self.next[other] as usize == half && ours != theirs).then_some(other)
+        let third = |half: HalfEdge| self.ids[self.vertices(half)[2] as usize];
+        (self.next[other] as usize == half && third(half) != third(other)).then_some(other)
     }
 
     pub fn part_of(&self, face: usize) -> usize {
@@ -143,6 +149,7 @@ impl Sets {
         Self((0..count as u32).collect())
     }
 
+    #[inline]
     pub fn root(&mut self, mut item: usize) -> usize {
         while self.0[item] as usize != item {
             self.0[item] = self.0[self.0[item] as usize];
@@ -151,6 +158,7 @@ impl Sets {
         item
     }
 
+    #[inline]
     pub fn join(&mut self, a: usize, b: usize) {
         let (a, b) = (self.root(a), self.root(b));
         self.0[a.max(b)] = a.min(b) as u32;

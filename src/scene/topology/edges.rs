@@ -1,6 +1,7 @@
 //! Finds the edges that may be inked: creases, borders, and every fold of a surface that has no hull.
 
 use super::adjacency::{Faces, HalfEdge, Sets};
+use crate::scene::mesh::at_corners;
 use crate::scene::{CREASE_DEGREES, Edge, Material, Mesh};
 use glam::Vec3;
 
@@ -26,12 +27,16 @@ pub struct Piece {
 /// The piece that each vertex is in.
 pub fn pieces(faces: &Faces) -> Vec<Piece> {
     let (mut sets, mut areas) = (Sets::new(faces.id_count), vec![0.0; faces.id_count]);
-    let ids = |corners: &[u32; 3]| corners.map(|vertex| faces.ids[vertex as usize] as usize);
+    let ids = |corners: &[u32; 3]| at_corners(&faces.ids, corners);
     for [a, b, c] in faces.corners.iter().map(ids) {
-        sets.join(a, b);
-        sets.join(a, c);
+        sets.join(a as usize, b as usize);
+        sets.join(a as usize, c as usize);
     }
-    faces.corners.iter().zip(&faces.areas).for_each(|(it, area)| areas[sets.root(ids(it)[0])] += f64::from(*area));
+    faces
+        .corners
+        .iter()
+        .zip(&faces.areas)
+        .for_each(|(it, area)| areas[sets.root(ids(it)[0] as usize)] += f64::from(*area));
     let piece = |root: usize| Piece { id: root as u32, size: f64::sqrt(areas[root]) as f32 };
     faces.ids.iter().map(|&id| piece(sets.root(id as usize))).collect()
 }

@@ -2,7 +2,8 @@
 
 use super::adjacency::Faces;
 use crate::scene::Mesh;
-use glam::{Vec3, Vec4};
+use crate::scene::mesh::at_corners;
+use glam::{Vec3, Vec3A, Vec3Swizzles, Vec4};
 use std::collections::HashMap;
 
 /// The furthest a corner of the hull may stand out, in outline widths. A cube's needs √3.
@@ -10,14 +11,16 @@ const MAX_MITRE: f32 = 1.75;
 const NONE: u32 = u32::MAX;
 
 /// The angle at each corner, to within a thousandth of a radian, for a fraction of `acos`'s cost.
+#[inline]
 fn corner_angles(corners: [u32; 3], positions: &[Vec3]) -> [f32; 3] {
-    let [a, b, c] = corners.map(|vertex| positions[vertex as usize]);
-    let [ab, bc, ca] = [b - a, c - b, a - c].map(Vec3::normalize_or_zero);
-    [-ab.dot(ca), -bc.dot(ab), -ca.dot(bc)].map(|cosine| {
-        let size = cosine.abs().min(1.0);
-        let acute = (1.0 - size).sqrt() * (1.5703 + size * (-0.2055 + size * 0.0514));
-        if cosine < 0.0 { std::f32::consts::PI - acute } else { acute }
-    })
+    let [a, b, c] = at_corners(positions, &corners);
+    let (ab, bc, ca) = (b - a, c - b, a - c);
+    // One corner in each lane.
+    let lengths = Vec3A::new(ab.length_squared(), bc.length_squared(), ca.length_squared()).sqrt();
+    let cosines = -Vec3A::new(ab.dot(ca), bc.dot(ab), ca.dot(bc)) / (lengths * lengths.zxy());
+    let sizes = cosines.abs().min(Vec3A::ONE);
+    let acute = (1.0 - sizes).sqrt() * (1.5703 + sizes * (-0.2055 + sizes * 0.0514));
+    Vec3A::select(cosines.cmplt(Vec3A::ZERO), std::f32::consts::PI - acute, acute).into()
 }
 
 /// For each vertex, the mean normal of the faces at its position. It is zero where any of them has no hull.

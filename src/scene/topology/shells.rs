@@ -76,7 +76,8 @@ impl Shells {
         let origin = mesh.vertices.corners(&faces.corners[members[0] as usize])[0];
         let (mut area, mut signed_area, mut moment, mut facing, mut volume) = (0.0, 0.0, DVec3::ZERO, DVec3::ZERO, 0.0);
         for face in members.iter().map(|&face| face as usize) {
-            let centre = mesh.vertices.corners(&faces.corners[face]).map(|it| it - origin).iter().sum::<Vec3>() / 3.0;
+            let [a, b, c] = mesh.vertices.corners(&faces.corners[face]);
+            let centre = ((a - origin) + (b - origin) + (c - origin)) / 3.0;
             let (own, normal) = (f64::from(faces.areas[face]), faces.normals[face].as_dvec3());
             let signed = if self.is_against[face] { -own } else { own };
             (area, signed_area) = (area + own, signed_area + signed);

@@ -24,7 +24,8 @@ struct Triangle<'a> {
 fn triangles<'a>(object: &'a Placed<'a>) -> impl Iterator<Item = Triangle<'a>> {
     let is_mirrored = object.handedness() < 0;
     object.triangles.iter().map(move |&[a, b, c]| {
-        let corners @ [origin, to, from] = if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|it| object.point(it));
+        let (b, c) = if is_mirrored { (c, b) } else { (b, c) };
+        let corners @ [origin, to, from] = [object.point(a), object.point(b), object.point(c)];
         Triangle { object, corners, area: 0.5 * (to - origin).cross(from - origin).length(), first_vertex: a }
     })
 }
@@ -44,7 +45,8 @@ impl Triangle<'_> {
 
     fn heights_over(&self, other: &Self) -> Vec3 {
         let normal = other.normal();
-        Vec3::from(self.corners.map(|corner| normal.dot(corner - other.corners[0])))
+        let [a, b, c] = self.corners;
+        Vec3::new(normal.dot(a - other.corners[0]), normal.dot(b - other.corners[0]), normal.dot(c - other.corners[0]))
     }
 
     fn bounds(&self) -> Aabb {
@@ -57,6 +59,9 @@ impl Triangle<'_> {
 
     /// The segment where it rises from a plane, given its corners' heights. Touching counts.
     fn cut(&self, heights: Vec3, rounding: f32) -> Option<[Vec3; 2]> {
+        if heights.min_element() > rounding || heights.max_element() <= rounding {
+            return None;
+        }
         let mut points =
             [(0, 1), (1, 2), (2, 0)].into_iter().filter(|&(a, b)| (heights[a] > rounding) != (heights[b] > rounding));
         let mut next = || {
@@ -78,6 +83,9 @@ pub fn find<'a>(objects: &'a [Placed<'a>]) -> Vec<Found<'a>> {
     sizes.sort_by(f32::total_cmp);
     let least = LEAST_LARGE * sizes.get(sizes.len() / 2).map_or(0.0, |size| size * size);
     let mut large: Vec<_> = objects.par_iter().flat_map_iter(|it| triangles(it).filter(|it| it.area > least)).collect();
+    if large.is_empty() {
+        return Vec::new();
+    }
     large.sort_by(|a, b| b.area.total_cmp(&a.area));
     let tree = BoxTree::new(large.iter().take(MOST_LARGE).map(Triangle::bounds));
 
@@ -87,10 +95,10 @@ pub fn find<'a>(objects: &'a [Placed<'a>]) -> Vec<Found<'a>> {
         for small in triangles(object).filter(|it| it.area > 0.0) {
             tree.for_each_near(small.bounds(), |at| {
                 let other = &large[at];
-                let [ours, theirs] = [&small, other].map(|it| (it.area, it.object.key, it.first_vertex));
+                let rank = |it: &Triangle<'_>| (it.area, it.object.key, it.first_vertex);
                 let shares_edge = || small.corners.iter().filter(|it| other.corners.contains(it)).count() > 1;
                 let is_apart = || !small.is_one_piece_with(other) || (has_borders && !shares_edge());
-                if ours < theirs && object.group == other.object.group && is_apart() {
+                if rank(&small) < rank(other) && object.group == other.object.group && is_apart() {
                     found.extend(meeting(&small, other));
                 }
             });
