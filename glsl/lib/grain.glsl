@@ -32,7 +32,7 @@ vec3 mottled(vec3 color, vec2 fibre) {
 }
 
 // `speckle` at one scale.
-float specks_on(Pattern pattern, float size, float amount, float seed) {
+float speckle_at_one_scale(Pattern pattern, float size, float amount, float seed) {
     // Turned, so that the noise's lattice does not line up with the pixels.
     vec2 position = mat2(0.8, 0.6, -0.6, 0.8) * pattern.position / size;
     // Interpolated noise crowds around its mean; the curve spreads it nearly evenly over 0 to 1.
@@ -45,9 +45,9 @@ float specks_on(Pattern pattern, float size, float amount, float seed) {
 
 // Coverage of irregular specks about `size` pixels across, on about `amount` of the area. Each `seed` gives other specks.
 float speckle(Pattern pattern, float size, float amount, float seed) {
-    float specks = specks_on(pattern, size, amount, seed);
+    float specks = speckle_at_one_scale(pattern, size, amount, seed);
     if (pattern.growth > 0.0) {
-        specks = mix(specks, specks_on(finer(pattern), size, amount, seed), pattern.growth);
+        specks = mix(specks, speckle_at_one_scale(pattern_doubled(pattern), size, amount, seed), pattern.growth);
     }
     return specks;
 }

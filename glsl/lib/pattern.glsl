@@ -17,15 +17,16 @@ struct Pattern {
 };
 
 // The same plane at twice the scale.
-Pattern finer(Pattern pattern) {
+Pattern pattern_doubled(Pattern pattern) {
     return Pattern(2.0 * pattern.position, 2.0 * pattern.footprint, 0.0);
 }
 
 // The axis plane that the surface is nearest to, scaled by the power of two that brings its units nearest to pixels.
-Pattern surface_pattern(Surface surface) {
-    vec3 point = surface.rest_position, across = dFdx(point), down = dFdy(point);
-    // The weights keep a face at just 45 degrees from wavering between two planes.
+// `across` and `down` are the changes in its rest position over one pixel.
+Pattern pattern_on_surface(Surface surface, vec3 across, vec3 down) {
+    vec3 point = surface.rest_position;
     float longest = sqrt(max(max(dot(across, across), dot(down, down)), 1e-30));
+    // The weights keep a face at just 45 degrees from wavering between two planes.
     vec3 areas = abs(cross(across / longest, down / longest)), weighed = areas * vec3(1.0, 1.06, 1.03);
     bool is_x = weighed.x > max(weighed.y, weighed.z), is_y = weighed.y > weighed.z;
     vec2 position = is_x ? vec2(point.z, -point.y) : is_y ? point.xz : vec2(point.x, -point.y);
@@ -38,9 +39,9 @@ Pattern surface_pattern(Surface surface) {
 // The pattern's plane in the given space. In UV space, one unit of UV spans `uv_size` pixels.
 Pattern pattern_in(Surface surface, int space, float uv_size) {
     float uv_footprint = footprint_of(surface.uv);
-    Pattern on_surface = surface_pattern(surface);
+    vec3 across = dFdx(surface.rest_position), down = dFdy(surface.rest_position);
     if (space == SPACE_SURFACE) {
-        return on_surface;
+        return pattern_on_surface(surface, across, down);
     } else if (space == SPACE_UV) {
         return Pattern(surface.uv * uv_size, uv_footprint * uv_size, 0.0);
     }

@@ -53,7 +53,7 @@ float dot_perimeter(float tone, int shape) {
 }
 
 // Ink coverage, 0 to 1, where the threshold is as given. `footprint` is a pixel's width in cells.
-float ink_at(float threshold, float footprint, float tone, int shape, float softness) {
+float screen_past_threshold(float threshold, float footprint, float tone, int shape, float softness) {
     // A ramp centred on the tone keeps the mean as long as it stays within 0 to 1.
     float ramp = min(dot_perimeter(tone, shape) * (1.6 * footprint + softness), 2.0 * min(tone, 1.0 - tone));
     // The slight stretch of the tone keeps 0 and 1 clean where a threshold rounds to an end of its range.
@@ -67,12 +67,12 @@ float ink_at(float threshold, float footprint, float tone, int shape, float soft
 // Ink coverage, 0 to 1, whose mean is `tone`. `cells` is the position and `footprint` a pixel's width, both in cells.
 // `softness`, also in cells, blurs the rim further.
 float screen_cells(vec2 cells, float footprint, float tone, int shape, float softness) {
-    return ink_at(dot_threshold(fract(cells) - 0.5, shape), footprint, tone, shape, softness);
+    return screen_past_threshold(dot_threshold(fract(cells) - 0.5, shape), footprint, tone, shape, softness);
 }
 
 // The threshold, and the cell's size, as a grid of round dots doubles twice. Each time, a diamond grows at every corner
 // until it is as large as what is left of the cell. Both kinds of cell are exact, so the whole is at every moment.
-vec2 growing_round_cell(vec2 cells, float growth) {
+vec2 screen_growing_round_cell(vec2 cells, float growth) {
     bool is_late = growth > 0.5;
     vec2 grid = is_late ? vec2(cells.x + cells.y, cells.x - cells.y) : cells, away = abs(grid - round(grid));
     float cut = max(0.5 * sqrt(smoothstep(0.1, 0.9, 2.0 * growth - float(is_late))), 1e-4), diamond = 2.0 * cut * cut;
@@ -85,7 +85,7 @@ vec2 growing_round_cell(vec2 cells, float growth) {
 }
 
 // The same for other shapes, which must keep their angle: a row and a column open between the dots, each a squeezed cell.
-vec2 growing_cell(vec2 cells, float growth, int shape) {
+vec2 screen_growing_cell(vec2 cells, float growth, int shape) {
     float opened = max(0.5 * smoothstep(0.25, 0.75, growth), 1e-4);
     vec2 away = abs(cells - round(cells)), is_new = step(0.5 - 0.5 * opened, away);
     vec2 size = mix(vec2(1.0 - opened), vec2(opened), is_new);
@@ -93,13 +93,13 @@ vec2 growing_cell(vec2 cells, float growth, int shape) {
 }
 
 // `screen_cells` on a pattern of pitch `cell`, which in surface space gains dots as it grows.
-float screen_on(Pattern pattern, vec2 cells, float cell, float tone, int shape, float softness) {
+float screen_on_pattern(Pattern pattern, vec2 cells, float cell, float tone, int shape, float softness) {
     vec2 own = vec2(dot_threshold(fract(cells) - 0.5, shape), 1.0);
     if (pattern.growth > 0.0) {
         // Only a grid with a dot at its origin holds the dots of the coarser one.
-        own = shape == SHAPE_ROUND ? growing_round_cell(cells, pattern.growth) : growing_cell(cells, pattern.growth, shape);
+        own = shape == SHAPE_ROUND ? screen_growing_round_cell(cells, pattern.growth) : screen_growing_cell(cells, pattern.growth, shape);
     }
-    return ink_at(own.x, pattern.footprint / (cell * own.y), tone, shape, softness);
+    return screen_past_threshold(own.x, pattern.footprint / (cell * own.y), tone, shape, softness);
 }
 
 // A position in cells, on a grid of pitch `cell` that is turned `angle` degrees anticlockwise as seen.
@@ -111,7 +111,7 @@ vec2 grid_position(vec2 position, float cell, float angle) {
 // Ink coverage, 0 to 1, of a halftone screen whose mean is `tone`. `cell` is in pixels, `angle` in degrees.
 float screen(Pattern pattern, float cell, float angle, float tone, int shape, float softness) {
     vec2 cells = grid_position(pattern.position, cell, angle);
-    return screen_on(pattern, cells, cell, clamp(tone, 0.0, 1.0), shape, softness);
+    return screen_on_pattern(pattern, cells, cell, clamp(tone, 0.0, 1.0), shape, softness);
 }
 
 #endif

@@ -67,8 +67,10 @@ void main() {
     // How much further away its face is there.
     vec3 normal = cross(along, sides.x * offset > 0.0 || is_border ? far_corners[0] : far_corners[1]);
     float slope = dot(sideways, normal) * dot(ray, normal) / -max(dot(ray, normal) * dot(ray, normal), 1e-5 * dot(normal, normal) + 1e-36);
+    // A face comes no further forward than it is wide, and what lies beyond that must still hide the line.
+    float reach = min(length(normal) / unit, 12.0 * width);
     // A crease stays in front of its faces. The rest lean back, so that a surface that carries on from them hides them.
-    float behind = is_inner ? clamp(slope * offset, -12.0 * width, 0.0) - 1.5 / SCALE
+    float behind = is_inner ? clamp(slope * offset, -reach, 0.0) - 1.5 / SCALE
                             : (is_border ? slope * offset : 0.0) + (is_outer ? 3.0 * width : 0.0) + 1.0 / SCALE;
     float overshoot = is_outer && !is_inner ? (is_at_end ? 0.5 : -0.5) * width * opacity : 0.0;
     position += (offset * sideways + overshoot * cross(forward, sideways)) * unit;

@@ -65,7 +65,7 @@ float plate_coverage(Surface surface, Params params, Pattern pattern, vec4 tones
     vec2 cells = grid_position(position, params.cell, angle + params.turn);
     // Screens 30 degrees apart fall into step and shift the colour. A quarter of a cell on the black one cancels that.
     cells += index == 3 ? 0.25 / (1.0 + pattern.growth) : 0.0;
-    float coverage = screen_on(pattern, cells, params.cell, gained(tone, params.dot_gain), params.shape, 0.0);
+    float coverage = screen_on_pattern(pattern, cells, params.cell, gained(tone, params.dot_gain), params.shape, 0.0);
     return params.plate == PLATE_ALL || params.plate == index + 1 ? coverage : 0.0;
 }
 

@@ -20,6 +20,10 @@ impl BoxTree {
         Self(RTree::bulk_load((0..).zip(boxes).map(|(at, it)| GeomWithData::new(envelope(it).into(), at)).collect()))
     }
 
+    pub fn touches(&self, bounds: Aabb) -> bool {
+        self.0.locate_in_envelope_intersecting_int(envelope(bounds), |_| ControlFlow::Break(())).is_break()
+    }
+
     pub fn for_each_near(&self, bounds: Aabb, mut visit: impl FnMut(usize)) {
         let mut tried = 0;
         let _ = self.0.locate_in_envelope_intersecting_int(envelope(bounds), |entry| {

@@ -80,6 +80,11 @@ impl EdgeBuffer {
         uploader.buffer(&mut buffer, 0, bytemuck::cast_slice(&data))?;
         Ok(Self { buffer, runs, of_parts, of_junctions })
     }
+
+    pub fn most_room(&self, entries: [u32; 2]) -> f32 {
+        let runs = entries.iter().flat_map(|&entry| &self.runs[entry as usize]);
+        runs.filter_map(|run| run.rooms.first().copied()).fold(0.0, f32::max)
+    }
 }
 
 fn edge_data(edge: &Edge, first_vertex: u32) -> EdgeData {

@@ -11,7 +11,7 @@ use crate::render::interface::AlphaMode;
 use crate::render::resources::{
     Batching, DrawOrder, DrawStates, GpuScene, LEAST_ROOM, MOST_EDGES_IN_DRAW, Primitives, ViewKind,
 };
-use crate::scene::{Cluster, EdgeList, Form, Framing};
+use crate::scene::{Camera, Cluster, EdgeList, Form, Framing};
 use ash::vk::CullModeFlags as Cull;
 
 /// The furthest that a level of detail may stray, in pixels or shadow texels.
@@ -94,20 +94,23 @@ impl<'a> Culler<'a> {
             return;
         }
         let own_detail = self.detail(index, is_in_view, 1.0);
+        let Camera { eye, near, .. } = self.frustum.camera;
+        let is_inside = self.posed.instance_bounds[self.instance(index)].distance_to(eye.into()) <= 2.0 * near;
+        let least_room =
+            if self.is_on { LEAST_ROOM * self.scale * self.frustum.pixel_size_at(&object.bounds) } else { 0.0 };
+        // A sky or a vast floor has no lines.
+        let has_edges =
+            is_near_view && object.edge_room > least_room && object.bounds.radius() <= self.largest_subject_radius;
 
         for &state in &self.states.of_material[object.variant as usize] {
             let batching @ Batching { order, primitives, cull, view, has_margin, .. } =
                 self.states.batching[state as usize];
-            let is_inside = || {
-                self.posed.instance_bounds[self.instance(index)].distance_to(self.frustum.camera.eye.into())
-                    <= 2.0 * self.frustum.camera.near
-            };
             match primitives {
-                Primitives::MeshFromOutside if is_inside() => continue,
-                Primitives::MeshFromInside if !is_inside() => continue,
+                Primitives::MeshFromOutside if is_inside => continue,
+                Primitives::MeshFromInside if !is_inside => continue,
                 Primitives::Edges(list) => {
-                    if is_near_view {
-                        self.add_edges(index, state, list, batcher);
+                    if has_edges {
+                        self.add_edges(index, state, list, least_room / object.stretch, batcher);
                     }
                     continue;
                 }
@@ -156,16 +159,12 @@ impl<'a> Culler<'a> {
         }
     }
 
-    /// Those with room enough to show. A sky or a vast floor has none.
-    fn add_edges(&self, index: usize, state: u32, list: EdgeList, batcher: &mut DrawBatcher) {
+    /// Those with more room than `least`, in the mesh's units.
+    fn add_edges(&self, index: usize, state: u32, list: EdgeList, least: f32, batcher: &mut DrawBatcher) {
         let (geometry, object) = (&self.gpu_scene.geometry, &self.posed.objects[index]);
-        if object.bounds.radius() > self.largest_subject_radius {
-            return;
-        }
-        let least = LEAST_ROOM * self.scale * self.frustum.pixel_size_at(&object.bounds) / object.stretch;
         for run in self.gpu_scene.objects[index].edges.map(|entry| &geometry.edges.runs[entry as usize][list as usize])
         {
-            let count = run.rooms.partition_point(|&room| room > least || !self.is_on);
+            let count = run.rooms.partition_point(|&room| room > least);
             for start in (0..count).step_by(MOST_EDGES_IN_DRAW) {
                 let draw = DrawCommand {
                     index_count: 6 * (count - start).min(MOST_EDGES_IN_DRAW) as u32,

@@ -18,6 +18,8 @@ pub struct RenderObject {
     pub variant: u32,
     /// The most that its transform stretches any length.
     pub stretch: f32,
+    /// The most that any of its edges has, in the world.
+    pub edge_room: f32,
     pub mirrored: bool,
     pub form: Form,
     /// Whether it has coarser levels or clusters to choose among.
@@ -95,6 +97,7 @@ impl PosedScene {
                 },
                 variant: object.variant,
                 stretch,
+                edge_room: stretch * geometry.edges.most_room(object.edges),
                 mirrored: placement.matrix3.determinant() < 0.0,
                 form: gpu_scene.variants[object.variant as usize].form,
                 has_choices: part.levels.len() > 1 || !part.levels[0].clusters.is_empty(),

@@ -140,7 +140,7 @@ fn framed_print() -> Shape {
     (frame.colored(CREAM))
         .and(relief(-1.15, -0.8, 1.15, 0.8, 0.03).colored(0x8fdcea))
         .and(sun.colored(VERMILION))
-        .and(relief(-1.15, -0.8, 1.15, -0.22, 0.06).colored(COBALT))
+        .and(relief(-1.15, -0.8, 1.15, -0.22, 0.1).colored(COBALT))
 }
 
 const POT: [f32; 3] = [3.0, 0.0, -0.9];

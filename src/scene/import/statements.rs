@@ -68,11 +68,15 @@ fn without_comment(text: &[u8]) -> &[u8] {
     &text[..has_mark.then(|| (0..text.len()).find(is_comment)).flatten().unwrap_or(text.len())]
 }
 
+/// UTF-16 becomes UTF-8. Anything else passes as it is.
+pub fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
 /// Hands over each statement, which a backslash may continue. An error gets the number of its line.
 pub fn read_statements(source: impl Read, mut take: impl FnMut(Statement<'_>) -> Result<()>) -> Result<()> {
-    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
     let (mut source, mut raw, mut continued, mut line) =
-        (BufReader::with_capacity(1 << 16, decoded), Vec::new(), Vec::new(), 0);
+        (BufReader::with_capacity(1 << 16, decoded(source)), Vec::new(), Vec::new(), 0);
     while source.read_until(b'\n', &mut raw)? > 0 {
         for text in raw.trim_ascii_end().split(|&byte| byte == b'\r') {
             line += 1;

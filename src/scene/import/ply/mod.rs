@@ -5,15 +5,17 @@ mod syntax;
 
 use super::polygons::{Kind, Origin, Polygons, stored_colors};
 use super::sidecars::Sidecars;
-use super::statements::name_as_text;
+use super::statements::{decoded, name_as_text};
 use super::textures::{Source, TextureRequests};
-use crate::files::{decode_text, folder_of, read_limited};
+use crate::files::folder_of;
 use crate::scene::image_file::Reading;
 use crate::scene::mesh::{Attributes, strip_triangles};
 use crate::scene::{Material, Scene, Vertices, limits};
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Vec2, Vec3};
 use record::Record;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use syntax::{Body, Element};
 
@@ -30,10 +32,9 @@ struct Reader {
 }
 
 pub fn read(path: &Path, sidecars: &Sidecars) -> Result<Scene> {
-    let mut bytes = read_limited(path, limits::FILE_BYTES)?;
-    if encoding_rs::Encoding::for_bom(&bytes).is_some() {
-        bytes = decode_text(&bytes).into_owned().into();
-    }
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    bytes.try_reserve_exact(file.metadata()?.len() as usize)?;
+    decoded(file).read_to_end(&mut bytes)?;
     let (header, mut body) = syntax::parse(&bytes)?;
     let (mut scene, mut requests, mut reader) = (Scene::default(), TextureRequests::default(), Reader::default());
     for file in header.texture_files {

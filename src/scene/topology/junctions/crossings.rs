@@ -83,10 +83,9 @@ pub fn find<'a>(objects: &'a [Placed<'a>]) -> Vec<Found<'a>> {
     sizes.sort_by(f32::total_cmp);
     let least = LEAST_LARGE * sizes.get(sizes.len() / 2).map_or(0.0, |size| size * size);
     let mut large: Vec<_> = objects.par_iter().flat_map_iter(|it| triangles(it).filter(|it| it.area > least)).collect();
-    if large.is_empty() {
-        return Vec::new();
+    if large.len() > MOST_LARGE {
+        large.select_nth_unstable_by(MOST_LARGE, |a, b| b.area.total_cmp(&a.area));
     }
-    large.sort_by(|a, b| b.area.total_cmp(&a.area));
     let tree = BoxTree::new(large.iter().take(MOST_LARGE).map(Triangle::bounds));
 
     let of_object = |object: &'a Placed<'a>| {
@@ -105,7 +104,7 @@ pub fn find<'a>(objects: &'a [Placed<'a>]) -> Vec<Found<'a>> {
         }
         found
     };
-    objects.par_iter().flat_map_iter(of_object).collect()
+    objects.par_iter().filter(|it| tree.touches(it.bounds)).flat_map_iter(of_object).collect()
 }
 
 fn meeting<'a>(small: &Triangle<'a>, large: &Triangle<'a>) -> Option<Found<'a>> {

@@ -1,7 +1,7 @@
 //! What the searches for junctions look through, and what they find.
 
 use crate::scene::topology::edges::Piece;
-use crate::scene::{Alpha, AnimationTime, Edge, Edges, ObjectKey, Scene, Topology};
+use crate::scene::{Aabb, Alpha, AnimationTime, Edge, Edges, ObjectKey, Scene, Topology};
 use glam::{Affine3A, Vec3};
 use std::collections::HashSet;
 
@@ -10,6 +10,7 @@ pub struct Placed<'a> {
     pub key: ObjectKey,
     pub group: usize,
     pub placement: Affine3A,
+    pub bounds: Aabb,
     pub positions: &'a [Vec3],
     pub triangles: &'a [[u32; 3]],
     pub edges: &'a Edges,
@@ -45,6 +46,7 @@ pub fn rigid_objects<'a>(scene: &'a Scene, pieces: &'a [Vec<Piece>]) -> Vec<Plac
                 key: (index, part_index),
                 group: groups[instance.node],
                 placement,
+                bounds: part.bounds.transformed(&placement),
                 positions: &mesh.vertices.positions,
                 triangles: mesh.indices_of(&part.levels[0]).as_chunks().0,
                 edges: &part.edges,
