@@ -1,13 +1,14 @@
 //! Writes the shaders' side of `src/render/interface.rs`.
 
 use crate::interface::{
-    ATTRIBUTES, AlphaMode, DebugView, EdgeData, FRAME, Features, Field, FrameUniforms, INSTANCES, InstanceData,
-    MaterialConstants, OcclusionIn, Role, UvMap, bindings,
+    ATTRIBUTES, AlphaMode, DebugView, EdgeData, FRAME, Features, Field, FrameUniforms, INSTANCES, InfluenceData,
+    InstanceData, JointData, MaterialConstants, OcclusionIn, RestVertex, Role, SKINNING_BINDINGS, SKINNING_GROUP,
+    SkinningJob, UvMap, bindings,
 };
 
 /// Each file's name and text.
-pub fn files() -> [(&'static str, String); 2] {
-    [("host_interface.glsl", interface()), ("host_attributes.glsl", attributes())]
+pub fn files() -> [(&'static str, String); 3] {
+    [("host_interface.glsl", interface()), ("host_attributes.glsl", attributes()), ("host_skinning.glsl", skinning())]
 }
 
 fn members(fields: &[Field]) -> String {
@@ -51,4 +52,16 @@ fn attributes() -> String {
         .chain(of_vertex)
         .map(|(at, kind, name)| format!("layout(location = {at}) in {kind} {name};\n"))
         .collect()
+}
+
+fn skinning() -> String {
+    let structs = [
+        ("RestVertex", RestVertex::FIELDS),
+        ("Influence", InfluenceData::FIELDS),
+        ("Joint", JointData::FIELDS),
+        ("Job", SkinningJob::FIELDS),
+    ];
+    let structs = structs.map(|(name, fields)| format!("struct {name} {{\n{}}};\n", members(fields)));
+    let bindings = SKINNING_BINDINGS.map(|it| format!("#define {} layout(binding = {})\n", it.name, it.binding));
+    format!("layout(local_size_x = {SKINNING_GROUP}) in;\n{}{}", structs.concat(), bindings.concat())
 }

@@ -5,12 +5,13 @@ import json
 import math
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean, median
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
@@ -19,6 +20,8 @@ PEERS = TARGET / "peers"
 INKPASS = TARGET / "release" / "inkpass"
 SOFTWARE = ["--device", "software"]
 FOV = 35
+INSIDE_FOV = 60
+NEWER = [HERE.parents[1] / "scripts" / "newer", "lavapipe"]
 
 Json = dict[str, Any]
 
@@ -38,12 +41,13 @@ def view_of(model: Path) -> Json:
     back = (0.5, 0.35, 1.0)
     reach = radius / math.sin(math.radians(FOV / 2)) / math.hypot(*back)
     position = [centre + reach * step for centre, step in zip(target, back)]
-    return dict(size=[1920, 1080], fov=FOV, target=target, position=position, radius=radius, light=[-1, 2, 1.5], shadow_size=2048)
+    camera = dict(fov=FOV, target=target, position=position)
+    return dict(camera, size=[1920, 1080], centre=target, radius=radius, light=[-1, 2, 1.5], shadow_size=2048)
 
 
 def settings(view: Json, **more: object) -> list[str]:
     vectors = {"camera.position": view["position"], "camera.target": view["target"], "light.direction": view["light"]}
-    plain = {"camera.fov": FOV, "msaa": 1, "ground": "false", "shadow.size": view["shadow_size"], "shadow.finest": 0.7, "outline.width": 2}
+    plain = {"camera.fov": view["fov"], "msaa": 1, "ground": "false", "shadow.size": view["shadow_size"], "shadow.finest": 0.7, "outline.width": 2}
     # The peers draw a hull and no creases.
     plain["outline.creases"] = 0
     every = {key: ",".join(map(str, vector)) for key, vector in vectors.items()} | plain | more
@@ -73,9 +77,35 @@ def row(work: str, peer: str, theirs: float, ours: float) -> None:
     print(f"| {work} | {peer} | {theirs:.1f} | {ours:.1f} | {theirs / ours:.1f}× |", flush=True)
 
 
-def alternate(work: str, peer: str, rounds: int, theirs: Callable[[], float], ours: Callable[[], float]) -> None:
+def alternate(work: str, peer: str, rounds: int, theirs: Callable[[], float], ours: Callable[[], float]) -> float:
     pairs = [(theirs(), ours()) for _ in range(rounds)]
-    row(work, peer, median(pair[0] for pair in pairs), median(pair[1] for pair in pairs))
+    their_time, our_time = (median(times) for times in zip(*pairs))
+    row(work, peer, their_time, our_time)
+    return their_time / our_time
+
+
+def against_godot(model: Path, inside: list[str], samples: int, rounds: int) -> float:
+    """Both by GPU timestamps on a current lavapipe, with Godot in the faster of its two Vulkan renderers."""
+    view = view_of(model) | {"msaa": samples}
+    if inside:
+        position, target = ([float(number) for number in point.split(",")] for point in inside)
+        view |= {"position": position, "target": target, "fov": INSIDE_FOV}
+    plain = PEERS / "plain.glb"
+    run("node", HERE / "decompress.mjs", PEERS / "node_modules", model, plain)
+    project = shutil.copytree(HERE / "godot", PEERS / "godot", dirs_exist_ok=True)
+
+    def godot(method: str) -> float:
+        options = ["--path", project, "--rendering-driver", "vulkan", "--rendering-method", method, "--audio-driver", "Dummy"]
+        return float(median(json.loads(run(*NEWER, "godot", *options, "-s", "toon.gd", "--", plain, json.dumps(view)).splitlines()[-1])))
+
+    def ours() -> float:
+        matched = settings(view, **{"style": "cel", "msaa": samples, "shadow.size": "auto", "shadow.smooth": "false"})
+        flags = [word for setting in matched for word in ("--set", setting)]
+        report = json.loads(run(*NEWER, INKPASS, "bench", model, *flags, "--frames", 11, "--json", "-"))
+        return float(report["runs"][0]["timings"]["frame"]["median_ms"])
+
+    work = f"`cel` frame, `msaa={samples}`, {model.stem}, ms"
+    return alternate(work, "Godot toon", rounds, lambda: min(godot("mobile"), godot("forward_plus")), ours)
 
 
 def against_three(model: Path, style: str, look: str, rounds: int) -> None:
@@ -140,12 +170,17 @@ def against_shader(photo: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photo", type=Path, help="a 16:9 photograph")
-    parser.add_argument("models", type=Path, nargs="+", help="glTF models; the first is also drawn in cmyk")
-    parser.add_argument("--only", default="three,halftone,shader,f3d,pygfx")
+    parser.add_argument("models", nargs="+", help="glTF models; the first is also drawn in cmyk")
+    parser.add_argument("--only", default="godot,three,halftone,shader,f3d,pygfx")
     parser.add_argument("--rounds", type=int, default=3)
     given = parser.parse_args()
     only = given.only.split(",")
     print("| Work | Peer | Theirs | inkpass | Ratio |\n|---|---|--:|--:|--:|")
+    views = [(Path(file).resolve(), inside) for file, *inside in (model.split("@") for model in given.models)]
+    given.models = [model for model, _ in views]
+    for samples in (1, 4) if "godot" in only else ():
+        ratios = [against_godot(model, inside, samples, given.rounds) for model, inside in views]
+        print(f"| Geometric mean, `msaa={samples}` | Godot toon | | | {geometric_mean(ratios):.1f}× |", flush=True)
     for model in given.models if "three" in only else []:
         against_three(model, "cel", "toon", given.rounds)
     if "halftone" in only:

@@ -12,7 +12,8 @@ vec2 value_noise(vec2 position) {
     uvec4 hash = uvec4(near.x, far.x, near.x, far.x) ^ uvec4(near.y, near.y, far.y, far.y);
     hash = (hash ^ (hash >> 15u)) * 0x2C1B3C6Du;
 
-    vec4 weights = vec4(1.0 - along.x, along.x, 1.0 - along.x, along.x) * vec4(1.0 - along.yy, along.yy);
+    float both = along.x * along.y;
+    vec4 weights = vec4((1.0 - along.x) - (along.y - both), along.x - both, along.y - both, both);
     vec4 first = vec4(ivec4(hash >> 24u));
     vec4 second = vec4(ivec4((hash >> 16u) & 255u));
     return vec2(dot(weights, first), dot(weights, second)) / 255.0 - 0.5;

@@ -101,7 +101,7 @@ void main() {
     pass_continues = bvec2(
         pass_is_smooth(point, dFdxFine(object), dFdxFine(point.normal), dFdxFine(point.position)),
         pass_is_smooth(point, dFdyFine(object), dFdyFine(point.normal), dFdyFine(point.position)));
-    Surface surface = pass_lit_surface(point, pass_shadow_coordinates(point.position));
+    Surface surface = pass_lit_surface(point);
     if (pass_role_in(pass_shaded) != ROLE_LIT) {
         surface = pass_unlit_surface(point);
     }

@@ -20,7 +20,7 @@ Surface pass_surface_here(vec4 texel) {
     pass_surface_target = pass_pack_surface(point, v_object);
 #endif
     if (ROLE == ROLE_LIT || ROLE == ROLE_GROUND) {
-        return pass_lit_surface(point, v_shadow);
+        return pass_lit_surface(point);
     }
     return pass_unlit_surface(point);
 }

@@ -16,5 +16,4 @@ void main() {
     v_anchor = pass_anchor_pixel(frame.ground_anchor);
     v_uv = vec2(0.0);
     v_detail_uv = vec4(0.0);
-    v_shadow = pass_shadow_coordinates(v_position);
 }

@@ -24,5 +24,4 @@ void transform_vertex() {
     v_uv = HAS_UV ? mapped_uv(material.base_map, uv_sets) : vec2(0.0);
     v_detail_uv.xy = HAS_NORMAL_MAP || PASS_OCCLUSION == PASS_IN_NORMAL_MAP ? mapped_uv(material.normal_map, uv_sets) : vec2(0.0);
     v_detail_uv.zw = HAS_UV && (HAS_EMISSION || PASS_OCCLUSION == PASS_IN_EMISSION_MAP) ? mapped_uv(material.emission_map, uv_sets) : vec2(0.0);
-    v_shadow = pass_shadow_coordinates(v_position);
 }

@@ -33,7 +33,7 @@ vec4 pass_base_texel(vec2 uv) {
 
 vec3 pass_geometric_normal(vec3 view) {
     if (HAS_NORMALS) {
-        return v_normal * (inversesqrt(max(dot(v_normal, v_normal), 1e-12)) * (gl_FrontFacing ? 1.0 : -1.0));
+        return v_normal * (inversesqrt(dot(v_normal, v_normal) + 1e-12) * (gl_FrontFacing ? 1.0 : -1.0));
     }
     vec3 face = normalize(cross(normalize(dFdx(v_position)), normalize(dFdy(v_position))));
     return faceforward(face, -view, face);

@@ -33,21 +33,26 @@ void main() {
     float shortfall = max(1e-3 * depths.y - depths.x, 0.0) * frame.eye.w;
     position = mix(position, other, min(shortfall / max(depths.y - depths.x, 1e-30), 1.0));
     // All four corners must come to the same verdict, so nothing that decides it depends on which this is.
-    vec3 ray = ray_to(position), along = normalize(end - start), across = cross(along, ray_to(start));
-    vec3 sideways = normalize(across - forward * dot(across, forward));
+    vec3 along = normalize(end - start), across = cross(along, ray_to(start));
 
     // The side of the edge that each face lies on as seen, which is also whether it runs anticlockwise.
     vec2 sides = sign(across * far_corners);
     vec2 windings = vec2(edge.shape.w - 4.0 * round(edge.shape.w / 4.0), round(edge.shape.w / 4.0));
     bvec2 is_seen = greaterThanEqual(sides * windings * handedness(), vec2(0.0));
     bool is_border = edge.vertices.z == edge.vertices.w, is_inner = all(is_seen) && sides.x != sides.y;
+    bool is_line = is_inner || is_border, is_sharp = CREASES > 0.0 && (is_border || edge.shape.z > CREASES);
+    if (!(any(is_seen) && max(depths.x, depths.y) > 0.0 && (is_line ? is_sharp : HAS_SILHOUETTES && edge.shape.y > 0.0))) {
+        gl_Position = vec4(0.0, 0.0, 0.5, 1.0);
+        opacity = 0.0;
+        return;
+    }
+
+    vec3 ray = ray_to(position), sideways = normalize(across - forward * dot(across, forward));
     float unit = SCALE * pass_pixel_size_at(position);
     vec2 rooms = edge.shape.xy * sqrt((dot(row_x.xyz, row_x.xyz) + dot(row_y.xyz, row_y.xyz) + dot(row_z.xyz, row_z.xyz)) / 3.0) / unit;
 
     // A line between two faces is centred. Any other lies outside the surface.
     float outward = is_inner ? 1.0 : is_seen.x ? -sides.x : -sides.y;
-    bool is_line = is_inner || is_border, is_sharp = CREASES > 0.0 && (is_border || edge.shape.z > CREASES);
-    bool is_drawn = any(is_seen) && max(depths.x, depths.y) > 0.0 && (is_line ? is_sharp : HAS_SILHOUETTES && rooms.y > 0.0);
     // A hull stands out further at a sharp corner, and this matches it.
     float boldest = material.outline.x * (1.0 + 0.25 * smoothstep(30.0, 90.0, edge.shape.z));
     float width = is_line ? line_width(is_border ? 0.75 : 0.6, rooms.x) : clamp((rooms.y - LEAST_ROOM) / 3.0, 0.0, boldest);
@@ -75,5 +80,5 @@ void main() {
     float overshoot = is_outer && !is_inner ? (is_at_end ? 0.5 : -0.5) * width * opacity : 0.0;
     position += (offset * sideways + overshoot * cross(forward, sideways)) * unit;
     position += ray_to(position) * behind * unit;
-    gl_Position = is_drawn ? frame.view_proj * vec4(position, 1.0) : vec4(0.0, 0.0, 0.5, 1.0);
+    gl_Position = frame.view_proj * vec4(position, 1.0);
 }

@@ -30,13 +30,12 @@ Surface pass_unlit_surface(PassPoint point) {
     return surface;
 }
 
-// `shadow` is the point's place in the shadow map.
-Surface pass_lit_surface(PassPoint point, vec3 shadow) {
+Surface pass_lit_surface(PassPoint point) {
     Surface surface = pass_unlit_surface(point);
     surface.view = -ray_to(point.position);
     surface.light = frame.light.xyz;
     surface.normal = point.normal;
-    surface.sunlit = pass_sunlight(shadow, point.unbent_normal, pass_pixel_size_at(point.position));
+    surface.sunlit = pass_sunlight(point.position, point.unbent_normal);
     surface.facing = dot(surface.normal, surface.light);
     surface.needs_light = 1.0;
     if (ROLE == ROLE_GROUND) {

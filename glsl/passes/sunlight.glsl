@@ -1,59 +1,60 @@
-// Reads the shadow map.
+// Reads the shadow map. A cascade is the scale and offset from the coarsest one's UV to its own, then its texel's size in the world.
 #include "interface.glsl"
 
-// A cascade is the scale and offset from the coarsest one's UV to its own, then its texel's size in the world.
+// The UV and depth in the coarsest cascade of a position that is relative to the eye.
+// Lifting it off its surface by a texel or so cures acne at any scale, with no gap at contacts.
+// The ground is not in the map, so it needs none, and its shadows keep their full length.
+vec3 pass_shadow_place(vec3 position, vec3 normal, float texel) {
+    vec3 clip = (frame.shadow_view_proj * vec4(position + normal * (ROLE == ROLE_GROUND ? 0.0 : 1.5 * texel), 1.0)).xyz;
+    return vec3((0.5 * clip.xy + 0.5) * frame.shadow_area.xy, clip.z);
+}
+
 // Past the part of the map that is in use, a tap lands on its empty rim.
 // Beyond the casters a depth passes 1, and only a fixed-point map would clamp that by itself.
 float pass_shadow_tap(vec3 place, vec4 cascade, vec2 tile) {
     vec4 area = frame.shadow_area;
-    if (PASS_CASCADES > 1) {
-        place.xy = clamp(place.xy * cascade.x + cascade.yz * area.xy, area.xy - area.zw, area.zw) + tile * area.xy;
-        return textureLod(shadow_map, min(place, 1.0), 0.0);
-    }
-    return textureLod(shadow_map, min(place, vec3(area.zw, 1.0)), 0.0);
+    vec2 uv = PASS_CASCADES == 1 ? min(place.xy, area.zw)
+                                 : clamp(place.xy * cascade.x + cascade.yz * area.xy, area.xy - area.zw, area.zw) + tile * area.xy;
+    return textureLod(shadow_map, vec3(uv, clamp(place.z, 0.0, 1.0)), 0.0);
 }
 
-float pass_sunlight_in(vec4 cascade, int index, vec3 place, vec3 normal, vec3 across, vec3 down) {
-    // Lifting the point off its surface by a texel or so cures acne at any scale, with no gap at contacts.
-    // The ground is not in the map, so it needs none, and its shadows keep their full length.
-    vec3 lift = mat3(frame.shadow_view_proj) * normal * (ROLE == ROLE_GROUND ? 0.0 : 1.5 * cascade.w);
-    vec3 centre = place + vec3(0.5 * lift.xy * frame.shadow_area.xy, lift.z);
+// Taps on a triangle within the pixel, in the surface's own plane, anti-alias an edge that is finer than a pixel.
+float pass_sunlight_in(vec4 cascade, int index, vec3 centre, vec3 across, vec3 down) {
     vec2 tile = vec2(index & 1, index >> 1);
     if (SHADOW_TAPS == 1) {
         return pass_shadow_tap(centre, cascade, tile);
     }
-    return 0.25 * (pass_shadow_tap(centre + across, cascade, tile) + pass_shadow_tap(centre - across, cascade, tile)
-                 + pass_shadow_tap(centre + down, cascade, tile) + pass_shadow_tap(centre - down, cascade, tile));
+    vec3 left = centre - 0.2 * across;
+    return (pass_shadow_tap(centre + 0.4 * across, cascade, tile) + pass_shadow_tap(left + 0.35 * down, cascade, tile)
+          + pass_shadow_tap(left - 0.35 * down, cascade, tile)) * 0.33333334;
 }
 
-// `place` is a point's UV and depth in the coarsest cascade.
-float pass_sunlight(vec3 place, vec3 normal, float pixel_size) {
+float pass_sunlight(vec3 position, vec3 normal) {
     if (SHADOW_TAPS == 0) {
         return 1.0;
     }
-    // Taps spread over the pixel, in the surface's own plane, anti-alias an edge that is finer than a pixel.
-    vec3 across = 0.375 * dFdx(place) + 0.125 * dFdy(place);
-    vec3 down = 0.375 * dFdy(place) - 0.125 * dFdx(place);
+    // A texel counts as at least a pixel: a level of detail strays by part of one, and at a crease taps reach under the next face.
+    float least_texel = pass_pixel_size_at(position);
+    vec4 fine = vec4(1.0, 0.0, 0.0, max(frame.light.w, least_texel)), coarse = fine;
+    vec3 place = pass_shadow_place(position, normal, PASS_CASCADES == 1 ? fine.w : 0.0), across = dFdx(place), down = dFdy(place);
 
     // The finest cascade that holds the point. Over its outer tenth it fades into the next, which hides the seam.
-    vec4 fine = vec4(1.0, 0.0, 0.0, frame.light.w), coarse = fine;
     float share = 1.0;
     int index = 0;
     for (int next = 1; next < PASS_CASCADES; next++) {
         vec4 cascade = frame.shadow_cascades[next];
         vec2 from_centre = abs(2.0 * (place.xy / frame.shadow_area.xy * cascade.x + cascade.yz) - 1.0);
-        float inside = 10.0 * (0.98 - max(from_centre.x, from_centre.y));
+        float inside = 10.0 * (0.98 - frame.viewport.w * max(from_centre.x, from_centre.y));
         if (inside > 0.0) {
             coarse = fine;
-            // A texel may now be finer than the taps' spread, which at a crease reaches under the next face.
-            fine = vec4(cascade.xyz, max(cascade.w, pixel_size));
+            fine = vec4(cascade.xyz, max(cascade.w, least_texel));
             share = inside;
             index = next;
         }
     }
-    float sunlight = pass_sunlight_in(fine, index, place, normal, across, down);
+    float sunlight = pass_sunlight_in(fine, index, pass_shadow_place(position, normal, fine.w), across, down);
     if (PASS_CASCADES > 1 && share < 1.0) {
-        sunlight = mix(pass_sunlight_in(coarse, index - 1, place, normal, across, down), sunlight, share);
+        sunlight = mix(pass_sunlight_in(coarse, index - 1, pass_shadow_place(position, normal, coarse.w), across, down), sunlight, share);
     }
     return sunlight;
 }

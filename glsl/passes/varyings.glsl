@@ -2,12 +2,11 @@
 layout(location = 0) VARYING vec3 v_position;
 layout(location = 1) VARYING vec3 v_normal;
 layout(location = 2) VARYING vec4 v_vertex_color;
-layout(location = 3) VARYING vec3 v_shadow;
+layout(location = 3) VARYING vec4 v_tangent;
 layout(location = 4) VARYING vec2 v_uv;
 layout(location = 5) VARYING vec4 v_detail_uv; // xy: normal map; zw: emission
 layout(location = 6) flat VARYING vec2 v_anchor;
 layout(location = 7) flat VARYING vec4 v_base_color;
-layout(location = 10) VARYING vec4 v_tangent;
 #ifdef PASS_SURFACES
 layout(location = 8) flat VARYING uint v_object;
 #endif

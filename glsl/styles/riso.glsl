@@ -43,13 +43,19 @@ struct Ink {
     int plate;
 };
 
+// A way to print a colour with one spot ink and black.
+struct SpotRecipe {
+    vec3 ink;      // linear
+    vec2 coverage; // of the ink, and of black over it
+};
+
 // Adds the entry that `key` selects, which is `first` alone or with `second` over it.
-SpotRecipe consider(SpotRecipe sum, vec3 target, Params params, vec3 paper, vec3 key, Ink first, Ink second, int mode) {
+SpotSum consider(SpotSum sum, vec3 target, Params params, vec3 paper, vec3 key, Ink first, Ink second, int mode) {
     bool is_keyed = params.mapping == MAPPING_KEYED, is_pure = first.plate == second.plate;
     vec3 color = is_pure ? first.color : blend(first.color, second.color, mode);
     vec3 own = params.plate == first.plate ? first.color : params.plate == second.plate ? second.color : paper;
     vec3 printed = params.plate == ALL ? color : is_pure || mode != BLEND_AVERAGE ? own : blend(own, paper, mode);
-    return add_entry(sum, target, is_keyed ? 0.0 : opponent(params.ink_black).x, is_keyed ? key : color, printed);
+    return add_entry(sum, target, is_keyed ? key : color, printed);
 }
 
 // How to print `color` from the palette. Parameters are constants, so the mixes are made once, when the pipeline is built.
@@ -58,7 +64,7 @@ SpotRecipe recipe_for(vec3 color, Params params, vec3 paper) {
     Ink red = Ink(params.ink_red, RED), yellow = Ink(params.ink_yellow, YELLOW), green = Ink(params.ink_green, GREEN);
     Ink cyan = Ink(params.ink_cyan, CYAN), blue = Ink(params.ink_blue, BLUE), magenta = Ink(params.ink_magenta, MAGENTA);
     vec3 target = opponent(color);
-    SpotRecipe sum = SpotRecipe(vec3(0.0), vec2(0.0), 0.0);
+    SpotSum sum = SpotSum(vec3(0.0), vec2(0.0), 0.0);
     sum = consider(sum, target, params, paper, vec3(1.0, 0.0, 0.0), red, red, 0);
     sum = consider(sum, target, params, paper, vec3(1.0, 1.0, 0.0), yellow, yellow, 0);
     sum = consider(sum, target, params, paper, vec3(0.0, 1.0, 0.0), green, green, 0);
@@ -71,8 +77,9 @@ SpotRecipe recipe_for(vec3 color, Params params, vec3 paper) {
     sum = consider(sum, target, params, paper, vec3(mid, 0.0, 1.0), blue, magenta, params.mix_violet);
     sum = consider(sum, target, params, paper, vec3(1.0, mid, mid), magenta, yellow, params.mix_peach);
     sum = consider(sum, target, params, paper, vec3(mid, mid, 0.0), red, green, params.mix_brown);
+    vec2 coverage = spot_coverage(sum, target, params.mapping == MAPPING_KEYED ? 0.0 : opponent(params.ink_black).x);
     // Coverage near either end snaps to it, which keeps paper clean and solids solid.
-    return SpotRecipe(sum.ink / sum.weight, smoothstep(vec2(0.08, 0.12), vec2(0.85, 0.98), sum.coverage / sum.weight), 1.0);
+    return SpotRecipe(sum.ink / sum.weight, smoothstep(vec2(0.08, 0.12), vec2(0.85, 0.98), coverage));
 }
 
 // A riso prints a tint as specks so fine that they partly merge.

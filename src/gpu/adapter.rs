@@ -122,7 +122,7 @@ impl Adapter {
         };
         let (limits, version) = (properties.limits, properties.api_version);
         let draws = |&(at, family): &(u32, &vk::QueueFamilyProperties)| {
-            family.queue_flags.contains(vk::QueueFlags::GRAPHICS) && can_present(raw, at)
+            family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE) && can_present(raw, at)
         };
         let family = (0..).zip(&families).filter(draws).min_by_key(|(_, family)| family.timestamp_valid_bits == 0);
         let vulkan = format!(

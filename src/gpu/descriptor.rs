@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use ash::vk;
 use std::sync::Arc;
 
-pub(super) const BOTH_STAGES: vk::ShaderStageFlags =
+pub const BOTH_STAGES: vk::ShaderStageFlags =
     vk::ShaderStageFlags::from_raw(vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,14 +43,13 @@ impl Sampler {
     }
 }
 
-/// The pipeline layout that all passes share.
 pub struct PipelineLayout {
     pub(super) handle: Owned<vk::PipelineLayout>,
     sets: Vec<(Owned<vk::DescriptorSetLayout>, Vec<vk::DescriptorType>)>,
 }
 
 impl PipelineLayout {
-    pub fn new(gpu: &Gpu, bindings: &[BindingDesc], push_bytes: usize) -> Result<Self> {
+    pub fn new(gpu: &Gpu, bindings: &[BindingDesc], stages: vk::ShaderStageFlags, push_bytes: usize) -> Result<Self> {
         let device = &gpu.0.raw;
         let set_layout = |set: u32| {
             let binding = |it: &BindingDesc| {
@@ -58,7 +57,7 @@ impl PipelineLayout {
                     .binding(it.binding)
                     .descriptor_type(it.kind)
                     .descriptor_count(1)
-                    .stage_flags(BOTH_STAGES)
+                    .stage_flags(stages)
             };
             let own: Vec<_> = bindings.iter().filter(|it| it.set == set).map(binding).collect();
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&own);
@@ -70,7 +69,9 @@ impl PipelineLayout {
         let last_set = bindings.iter().map(|it| it.set).max().unwrap_or(0);
         let sets: Vec<_> = (0..=last_set).map(set_layout).collect::<Result<_>>()?;
         let raw_sets: Vec<_> = sets.iter().map(|(layout, _)| layout.raw).collect();
-        let push = [vk::PushConstantRange::default().stage_flags(BOTH_STAGES).size(push_bytes as u32)];
+        let push = Vec::from_iter(
+            (push_bytes > 0).then(|| vk::PushConstantRange::default().stage_flags(stages).size(push_bytes as u32)),
+        );
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&raw_sets).push_constant_ranges(&push);
         // SAFETY: plain creation; the set layouts are kept with it.
         let made = unsafe { device.create_pipeline_layout(&info, None) };

@@ -49,7 +49,7 @@ impl CommandBuffer {
     pub fn render(&self, desc: &RenderPassDesc<'_>, layout: &PipelineLayout, draw: impl FnOnce(&RenderEncoder<'_>)) {
         self.render_raw(desc, || {
             let encoder = RenderEncoder { commands: self, layout };
-            encoder.viewport([0, 0], desc.area);
+            encoder.viewport([0, 0], desc.area, [[0, 0], desc.area]);
             draw(&encoder);
         });
     }
@@ -114,10 +114,11 @@ impl RenderEncoder<'_> {
         (self.commands.device(), self.commands.raw)
     }
 
-    pub fn viewport(&self, [x, y]: [u32; 2], [width, height]: [u32; 2]) {
+    /// The scissor's corner counts from the viewport's.
+    pub fn viewport(&self, [x, y]: [u32; 2], [width, height]: [u32; 2], [corner, size]: [[u32; 2]; 2]) {
         let (device, raw) = self.parts();
-        let scissor =
-            vk::Rect2D { offset: vk::Offset2D { x: x as i32, y: y as i32 }, extent: vk::Extent2D { width, height } };
+        let offset = vk::Offset2D { x: (x + corner[0]) as i32, y: (y + corner[1]) as i32 };
+        let scissor = vk::Rect2D { offset, extent: vk::Extent2D { width: size[0], height: size[1] } };
         let viewport = vk::Viewport::default().x(x as f32).y(y as f32).width(width as f32).height(height as f32);
         // SAFETY: see the type.
         unsafe {

@@ -13,6 +13,16 @@ pub struct ShaderModule {
     pub words: Arc<[u32]>,
 }
 
+impl ShaderModule {
+    pub(super) fn load(&self, gpu: &super::Gpu) -> Result<Owned<vk::ShaderModule>> {
+        super::capability::check(&self.name, &self.words, &gpu.0.capabilities)?;
+        // SAFETY: the words are a compiler's output, and need nothing that the device lacks.
+        let made =
+            unsafe { gpu.0.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&self.words), None) };
+        gpu.own(made, &self.name, ash::Device::destroy_shader_module)
+    }
+}
+
 impl PartialEq for ShaderModule {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.words, &other.words) || self.words == other.words
@@ -80,12 +90,7 @@ impl Pipeline {
         ];
         let mut loaded = Vec::new();
         for (stage, module) in modules.into_iter().filter_map(|(stage, module)| Some((stage, module?))) {
-            super::capability::check(&module.name, &module.words, &gpu.0.capabilities)?;
-            // SAFETY: the words are a compiler's output, and need nothing that the device lacks.
-            let made = unsafe {
-                gpu.0.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&module.words), None)
-            };
-            loaded.push((stage, gpu.own(made, &module.name, ash::Device::destroy_shader_module)?));
+            loaded.push((stage, module.load(gpu)?));
         }
         let entries: Vec<_> = (0..desc.constants.len() as u32)
             .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 })

@@ -11,8 +11,9 @@ pub enum Usage {
     Sampled,
     TransferSrc,
     TransferDst,
-    /// Vertices, indices or instances, which shaders may also read as storage.
+    /// Vertices, indices, instances or joints, which shaders may also read as storage.
     VertexInput,
+    ComputeWrite,
     HostRead,
     #[cfg(feature = "viewer")]
     Present,
@@ -37,10 +38,11 @@ impl Usage {
             Self::TransferSrc => (Stage::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
             Self::TransferDst => (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
             Self::VertexInput => (
-                Stage::VERTEX_INPUT | Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER,
+                Stage::VERTEX_INPUT | Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER | Stage::COMPUTE_SHADER,
                 Access::VERTEX_ATTRIBUTE_READ | Access::INDEX_READ | Access::SHADER_READ,
                 Layout::UNDEFINED,
             ),
+            Self::ComputeWrite => (Stage::COMPUTE_SHADER, Access::SHADER_WRITE, Layout::UNDEFINED),
             Self::HostRead => (Stage::HOST, Access::HOST_READ, Layout::UNDEFINED),
             #[cfg(feature = "viewer")]
             Self::Present => (Stage::ALL_COMMANDS, Access::NONE, Layout::PRESENT_SRC_KHR),

@@ -109,6 +109,11 @@ impl RenderConfig {
         self.common().optimize != Optimize::Off
     }
 
+    /// How much of its tile's width each cascade but the coarsest uses. Half is enough to reach where the next will do.
+    pub fn cascade_share(&self) -> f32 {
+        if self.common().shadow_size.is_none() { 0.5 } else { 1.0 }
+    }
+
     pub fn has_ground(&self) -> bool {
         self.common().ground && self.shadow_size > 0 && self.common().show != Show::Normals
     }
@@ -160,7 +165,7 @@ impl RenderConfig {
         Features {
             shadow_taps: match self.shadow_size {
                 0 => 0,
-                _ if common.shadow_smooth => 4,
+                _ if common.shadow_smooth => 3,
                 _ => 1,
             },
             show: match common.show {

@@ -71,7 +71,7 @@ shared_structs! {
         forward: Vec4,
         /// xyz: toward the light. w: a shadow texel's size.
         light: Vec4,
-        /// xy: size in pixels. z: samples a pixel.
+        /// xy: size in pixels. z: samples a pixel. w: a tile's width over that of the finer cascade in it.
         viewport: Vec4,
         /// xy: the share of the shadow map in use. zw: the same, less a texel.
         shadow_area: Vec4,
@@ -128,6 +128,30 @@ shared_structs! {
         vertices: UVec4,
         /// x: line room. y: silhouette room. z: degrees. w: the first winding plus four times the second.
         shape: Vec4,
+    }
+    /// A vertex before it is skinned.
+    RestVertex {
+        position: Vec4,
+        /// Its normal, welded normal and tangent, packed as their streams are.
+        directions: UVec4,
+    }
+    InfluenceData {
+        joints: UVec4,
+        weights: Vec4,
+    }
+    /// An affine transform, by rows.
+    JointData {
+        row_x: Vec4,
+        row_y: Vec4,
+        row_z: Vec4,
+    }
+    /// The vertices that one workgroup skins.
+    SkinningJob {
+        /// x: the first rest vertex. y: the first in the streams. z: how many. w: a bit each if they have normals and tangents.
+        vertices: UVec4,
+        /// x: the first influence. y: how many sets a vertex has. z: the skin's first joint.
+        /// w: a joint that leads from the world to the instance's space.
+        skin: UVec4,
     }
 }
 
@@ -195,6 +219,24 @@ pub fn bindings() -> impl Iterator<Item = BindingDesc> {
     let inputs =
         [COLOR_INPUT, DEPTH_INPUT, SURFACE_INPUT, UV_INPUT, SEED_INPUT, INSTANCE_BUFFER, POSITION_BUFFER, EDGE_BUFFER];
     BASIC_BINDINGS.into_iter().chain(inputs).chain(STYLE_TEXTURES).chain(STYLE_UNIFORMS)
+}
+
+/// The invocations in a workgroup of `skinning.comp`.
+pub const SKINNING_GROUP: usize = 128;
+/// That shader's own set: what it reads, then the streams that it writes.
+pub const SKINNING_BINDINGS: [BindingDesc; 8] = [
+    storage(0, "SKINNING_JOBS"),
+    storage(1, "SKINNING_REST"),
+    storage(2, "SKINNING_INFLUENCES"),
+    storage(3, "SKINNING_JOINTS"),
+    storage(4, "SKINNING_POSITIONS"),
+    storage(5, "SKINNING_NORMALS"),
+    storage(6, "SKINNING_WELDED"),
+    storage(7, "SKINNING_TANGENTS"),
+];
+
+const fn storage(binding: u32, name: &'static str) -> BindingDesc {
+    open(0, binding, DescriptorType::STORAGE_BUFFER, name)
 }
 
 const fn vertex_stream(name: &'static str, location: u32, format: Format, attribute_bytes: u32) -> Stream {

@@ -49,10 +49,17 @@ impl Look {
 
         // Neither the light nor the map's size counts, so that a setting of the shadow pass leaves the others alone.
         let radius = framing.bounds.radius();
-        let nearest = framing.bounds.distance_to(camera.eye.into()).max(radius / 32.0);
-        let nearest_pixel = pixel_size * if camera.is_perspective() { nearest / depth } else { 1.0 };
-        config.cascades =
-            Cascades::new(config.common().shadow_cascades, 2.0 * radius / AUTO_SHADOW_SIZE as f32 / nearest_pixel);
+        let for_nearest = |nearest: f32| {
+            let nearest_pixel =
+                pixel_size * if camera.is_perspective() { nearest.max(radius / 32.0) / depth } else { 1.0 };
+            Cascades::new(config.common().shadow_cascades, 2.0 * radius / AUTO_SHADOW_SIZE as f32 / nearest_pixel)
+        };
+        let mut cascades = for_nearest(framing.bounds.distance_to(camera.eye.into()));
+        if cascades.count > 1 && camera.is_perspective() {
+            cascades =
+                for_nearest(scene.nearest_in_view(&pose, &camera, config.size[0] as f32 / config.size[1] as f32));
+        }
+        config.cascades = cascades;
 
         let mut notes = unknown_materials(scene, &config.settings);
         if config.is_deferred() && config.settings.all_styled().any(Styled::sticks_to_surface) {

@@ -74,15 +74,22 @@ pub struct Pose {
 
 impl Channel {
     fn sample(&self, time: f32) -> Vec<f32> {
+        let mut value = Vec::new();
+        self.sample_into(time, &mut value);
+        value
+    }
+
+    fn sample_into(&self, time: f32, result: &mut Vec<f32>) {
         let stride = self.values.len() / self.times.len();
         let is_spline = self.interpolation == Interpolation::CubicSpline;
         let width = if is_spline { stride / 3 } else { stride };
         let slot = |key: usize, slot: usize| &self.values[key * stride + slot * width..][..width];
         let value = |key: usize| slot(key, usize::from(is_spline));
 
+        result.clear();
         let next = self.times.partition_point(|&key_time| key_time <= time);
         if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
-            return value(next.saturating_sub(1)).to_vec();
+            return result.extend(value(next.saturating_sub(1)));
         }
         let (from, to) = (value(next - 1), value(next));
         let span = self.times[next] - self.times[next - 1];
@@ -91,11 +98,11 @@ impl Channel {
             let (leaving, arriving) = (slot(next - 1, 2), slot(next, 0));
             let ease = t * t * (3.0 - 2.0 * t);
             let bend = |at: usize| span * t * (1.0 - t) * ((1.0 - t) * leaving[at] - t * arriving[at]);
-            (0..width).map(|at| from[at] + ease * (to[at] - from[at]) + bend(at)).collect()
+            result.extend((0..width).map(|at| from[at] + ease * (to[at] - from[at]) + bend(at)));
         } else if self.property == Property::Rotation {
-            unit_rotation(from).slerp(unit_rotation(to), t).to_array().to_vec()
+            result.extend(unit_rotation(from).slerp(unit_rotation(to), t).to_array());
         } else {
-            from.iter().zip(to).map(|(from, to)| from + t * (to - from)).collect()
+            result.extend(from.iter().zip(to).map(|(from, to)| from + t * (to - from)));
         }
     }
 }
@@ -179,11 +186,11 @@ impl Scene {
 
     pub(crate) fn pose(&self, animation: AnimationTime) -> Pose {
         let mut transforms: Vec<Transform> = self.nodes.iter().map(|node| node.transform).collect();
-        let mut morph_weights = HashMap::new();
+        let (mut morph_weights, mut value) = (HashMap::new(), Vec::new());
         for channel in self.clips_playing(animation.playing).iter().flat_map(|clip| &clip.channels) {
-            let value = channel.sample(animation.time);
+            channel.sample_into(animation.time, &mut value);
             if channel.property == Property::MorphWeights {
-                morph_weights.insert(channel.node, value);
+                morph_weights.insert(channel.node, value.clone());
             } else {
                 transforms[channel.node].set(channel.property, &value);
             }

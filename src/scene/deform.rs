@@ -1,9 +1,10 @@
-//! Skins and morph targets. Posing on the CPU gives all three passes the same vertices, and exact bounds to cull by.
+//! Skins and morph targets, as far as the CPU needs them: to frame a model and to cull it. The GPU skins what is drawn.
 
 use super::topology::remade_welded_normals;
-use super::{Aabb, Instance, Mesh, Pose, Scene};
-use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
+use super::{Aabb, Instance, Mesh, Part, Pose, Scene, Vertices};
+use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug)]
 pub struct Skin {
@@ -11,18 +12,52 @@ pub struct Skin {
     pub joints: Vec<(usize, Affine3A)>,
 }
 
-/// An instance's posed vertices, in the space of its placement.
+impl Skin {
+    /// For each joint, from the mesh's space to the world.
+    pub fn posed(&self, pose: &Pose) -> Vec<Affine3A> {
+        self.joints.iter().map(|&(node, inverse_bind)| pose.world[node] * inverse_bind).collect()
+    }
+}
+
+/// For each joint, the box around the vertices of a part that follow it; with `None`, around those that follow none.
 #[derive(Clone, Debug)]
-pub struct Deformed {
-    pub positions: Vec<Vec3>,
-    pub normals: Vec<Vec3>,
-    pub tangents: Vec<Vec4>,
-    pub welded: Vec<Vec3>,
+pub struct JointBounds(Vec<(Option<usize>, Aabb)>);
+
+impl JointBounds {
+    /// A box in the world that holds the part, since each vertex lies between where its joints would put it.
+    pub fn posed(&self, joints: &[Affine3A], placement: &Affine3A) -> Aabb {
+        self.0
+            .iter()
+            .map(|(joint, it)| it.transformed(joint.and_then(|at| joints.get(at)).unwrap_or(placement)))
+            .collect()
+    }
 }
 
 impl Mesh {
     pub fn deforms(&self) -> bool {
         !self.vertices.influences.is_empty() || !self.vertices.morphs.is_empty()
+    }
+
+    /// The joints that a vertex follows, with their weights.
+    fn joints_of(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
+        let sets = self.vertices.influences.iter().filter_map(move |set| set.get(vertex));
+        sets.flat_map(|it| it.joints.map(usize::from).into_iter().zip(it.weights)).filter(|(_, weight)| *weight > 0.0)
+    }
+
+    /// For each part, with its vertices at `positions`.
+    pub fn joint_bounds(&self, positions: &[Vec3]) -> Vec<JointBounds> {
+        let of_part = |part: &Part| {
+            let mut boxes = BTreeMap::<Option<usize>, Aabb>::new();
+            for vertex in self.indices_of(&part.levels[0]).iter().map(|&vertex| vertex as usize) {
+                let mut joints = self.joints_of(vertex).map(|(joint, _)| Some(joint));
+                for joint in [joints.next().flatten()].into_iter().chain(joints) {
+                    let bounds = boxes.entry(joint).or_default();
+                    *bounds = bounds.union(Aabb::around([positions[vertex]]));
+                }
+            }
+            JointBounds(boxes.into_iter().collect())
+        };
+        self.parts.iter().map(of_part).collect()
     }
 }
 
@@ -36,89 +71,59 @@ impl Scene {
         if first_joint.inverse().is_finite() { first_joint } else { Affine3A::IDENTITY }
     }
 
-    /// The posed vertices of an instance whose mesh deforms.
-    pub(crate) fn deform(&self, instance: &Instance, pose: &Pose) -> Option<Deformed> {
-        let mesh = &self.meshes[instance.mesh];
-        if !mesh.deforms() {
-            return None;
-        }
-        let rest = &mesh.vertices;
-        let mut posed = Deformed {
-            positions: rest.positions.clone(),
-            normals: rest.normals.clone(),
-            tangents: rest.tangents.clone(),
-            welded: rest.welded.clone(),
-        };
-
+    /// Adds an instance's morph targets to its positions if `kind` is 0, or to its normals if it is 1.
+    fn morph(&self, instance: &Instance, pose: &Pose, kind: usize, values: &[Vec3]) -> Vec<Vec3> {
+        let (mut values, targets) = (values.to_vec(), &self.meshes[instance.mesh].vertices.morphs);
         let weights = pose.morph_weights.get(&instance.node).unwrap_or(&self.nodes[instance.node].morph_weights);
-        for ([moves, turns], &weight) in rest.morphs.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-            let add = |values: &mut [Vec3], changes: &[(u32, Vec3)]| {
-                for &(vertex, change) in changes {
-                    values.get_mut(vertex as usize).into_iter().for_each(|value| *value += weight * change);
-                }
-            };
-            add(&mut posed.positions, moves);
-            add(&mut posed.normals, turns);
+        for (target, &weight) in targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+            for &(vertex, change) in &target[kind] {
+                values.get_mut(vertex as usize).into_iter().for_each(|value| *value += weight * change);
+            }
         }
-        if weights.iter().any(|&weight| weight != 0.0) && !rest.welded.is_empty() {
-            // A target's own normals differ across hard edges, and would tear the hull open.
-            posed.welded = remade_welded_normals(mesh, &posed.positions);
-        }
+        values
+    }
 
-        if let Some(skin) = instance.skin {
-            let to_placement = self.placement(instance, pose).inverse();
-            let joints: Vec<Affine3A> = self.skins[skin]
-                .joints
-                .iter()
-                .map(|&(node, inverse_bind)| to_placement * pose.world[node] * inverse_bind)
-                .collect();
-            let blended: Vec<Affine3A> =
-                (0..rest.len()).into_par_iter().with_min_len(8192).map(|vertex| blend(mesh, vertex, &joints)).collect();
-            posed
-                .positions
-                .iter_mut()
-                .zip(&blended)
-                .for_each(|(position, skin)| *position = skin.transform_point3(*position));
-            for (tangent, skin) in posed.tangents.iter_mut().zip(&blended) {
-                *tangent = skin.transform_vector3(tangent.truncate()).normalize_or_zero().extend(tangent.w);
-            }
-            for normals in [&mut posed.normals, &mut posed.welded] {
-                normals.iter_mut().zip(&blended).for_each(|(normal, skin)| *normal = turned(*normal, &skin.matrix3));
-            }
+    /// The vertices, not yet skinned, of an instance whose mesh has morph targets.
+    pub(crate) fn morphed(&self, instance: &Instance, pose: &Pose) -> Option<Vertices> {
+        let mesh = Some(&self.meshes[instance.mesh]).filter(|mesh| !mesh.vertices.morphs.is_empty())?;
+        let (rest, positions) = (&mesh.vertices, self.morph(instance, pose, 0, &mesh.vertices.positions));
+        Some(Vertices {
+            normals: self.morph(instance, pose, 1, &rest.normals).into_iter().map(Vec3::normalize_or_zero).collect(),
+            // A target's own normals differ across hard edges, and would tear the hull open.
+            welded: if positions == rest.positions {
+                rest.welded.clone()
+            } else {
+                remade_welded_normals(mesh, &positions)
+            },
+            tangents: rest.tangents.clone(),
+            positions,
+            ..Vertices::default()
+        })
+    }
+
+    /// Those of an instance whose mesh deforms, in the space of its placement.
+    pub(crate) fn posed_positions(&self, instance: &Instance, pose: &Pose) -> Option<Vec<Vec3>> {
+        let mesh = Some(&self.meshes[instance.mesh]).filter(|mesh| mesh.deforms())?;
+        let mut positions = self.morph(instance, pose, 0, &mesh.vertices.positions);
+        let Some(skin) = instance.skin else { return Some(positions) };
+        let (joints, to_placement) = (self.skins[skin].posed(pose), self.placement(instance, pose).inverse());
+        for (vertex, position) in positions.iter_mut().enumerate() {
+            let weighted =
+                |(joint, weight): (usize, f32)| joints[joint].transform_point3(*position).extend(1.0) * weight;
+            let sum: glam::Vec4 = mesh.joints_of(vertex).map(weighted).sum();
+            *position = if sum.w > 0.0 { to_placement.transform_point3(sum.truncate() / sum.w) } else { *position };
         }
-        Some(posed)
+        Some(positions)
     }
 
     /// The box around every vertex in a pose.
     pub(crate) fn exact_bounds(&self, pose: &Pose) -> Aabb {
         let bounds_of = |instance: &Instance| {
             let (mesh, placement) = (&self.meshes[instance.mesh], self.placement(instance, pose));
-            let posed = self.deform(instance, pose);
-            let positions = posed.as_ref().map_or(&mesh.vertices.positions, |posed| &posed.positions);
+            let posed = self.posed_positions(instance, pose);
+            let positions = posed.as_ref().unwrap_or(&mesh.vertices.positions);
             Aabb::around(positions.iter().map(|&position| placement.transform_point3(position)))
         };
         self.instances.par_iter().map(bounds_of).reduce(Aabb::default, Aabb::union)
     }
-}
-
-fn blend(mesh: &Mesh, vertex: usize, joints: &[Affine3A]) -> Affine3A {
-    let (mut matrix3, mut translation, mut total) = (Mat3A::ZERO, Vec3A::ZERO, 0.0);
-    for influence in mesh.vertices.influences.iter().filter_map(|set| set.get(vertex)) {
-        for (&joint, &weight) in influence.joints.iter().zip(&influence.weights).filter(|(_, weight)| **weight > 0.0) {
-            matrix3 += joints[usize::from(joint)].matrix3 * weight;
-            translation += joints[usize::from(joint)].translation * weight;
-            total += weight;
-        }
-    }
-    if total > 0.0 {
-        Affine3A { matrix3: matrix3 * total.recip(), translation: translation / total }
-    } else {
-        Affine3A::IDENTITY
-    }
-}
-
-/// A normal under a transform, at its old length. Cofactors stand in for the inverse transpose.
-fn turned(normal: Vec3, &Mat3A { x_axis, y_axis, z_axis }: &Mat3A) -> Vec3 {
-    let cofactors = Mat3A::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis));
-    (cofactors * normal).normalize_or_zero() * normal.length()
 }

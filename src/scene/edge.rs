@@ -46,7 +46,7 @@ pub enum EdgeList {
     Folds,
 }
 
-/// One list for each `EdgeList`, with the most room first once sorted.
+/// One list for each `EdgeList`.
 #[derive(Clone, Debug, Default)]
 pub struct Edges(pub [Vec<Edge>; 3]);
 
@@ -58,10 +58,6 @@ impl Edges {
             _ => EdgeList::Folds,
         };
         self.0[list as usize].push(edge);
-    }
-
-    pub fn sort(&mut self) {
-        self.0.iter_mut().for_each(|list| list.sort_by(|a, b| b.room().total_cmp(&a.room())));
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Edge> {

@@ -89,7 +89,7 @@ pub fn figures(scene: &Scene, animation: AnimationTime) -> Vec<Figure> {
         let pose = scene.pose(AnimationTime { time, ..animation });
         points.par_iter_mut().zip(&scene.instances).for_each(|(parts, instance)| {
             let (mesh, mut placement) = (&scene.meshes[instance.mesh], scene.placement(instance, &pose));
-            let mut positions = scene.deform(instance, &pose).map(|posed| posed.positions);
+            let mut positions = scene.posed_positions(instance, &pose);
             // Stretched, other points are the outermost.
             if is_uneven(&placement) && scene.instances.len() <= MOST_MEASURED {
                 let local = positions.as_ref().unwrap_or(&mesh.vertices.positions);

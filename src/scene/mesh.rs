@@ -15,6 +15,8 @@ pub struct Vertices {
     /// Normals shared by all vertices at one position, and lengthened at corners. The hull is extruded along them,
     /// and has no part where they are zero.
     pub welded: Vec<Vec3>,
+    /// Whether all faces at its position are of shells whose backs show only through `Mesh::openings`.
+    pub is_on_solid: Vec<bool>,
     /// With the sign of the bitangent in w.
     pub tangents: Vec<Vec4>,
     /// Linear, 0 to 65535.
@@ -86,6 +88,7 @@ impl Vertices {
             changes.retain_mut(|(vertex, _)| new_numbers[*vertex as usize].map(|new| *vertex = new).is_some());
         }
         [&mut self.positions, &mut self.normals, &mut self.welded].into_iter().for_each(|values| pick(values, order));
+        pick(&mut self.is_on_solid, order);
         pick(&mut self.tangents, order);
         pick(&mut self.colors, order);
         self.uvs.iter_mut().for_each(|values| pick(values, order));
@@ -95,6 +98,13 @@ impl Vertices {
 
     pub fn has_hull(&self, triangle: [u32; 3]) -> bool {
         triangle.iter().all(|&vertex| self.welded[vertex as usize] != Vec3::ZERO)
+    }
+
+    pub fn kind_of(&self, triangle: [u32; 3]) -> FaceKind {
+        FaceKind {
+            is_on_solid: triangle.iter().all(|&it| self.is_on_solid[it as usize]),
+            has_hull: self.has_hull(triangle),
+        }
     }
 
     #[inline]
@@ -134,6 +144,10 @@ pub struct Part {
     pub bounds: Aabb,
     /// Levels of detail, from the part as the file gives it to the coarsest.
     pub levels: Vec<Level>,
+    /// The same for passes that read only positions, and so need keep no seam. Empty if it has none.
+    pub shapes: Vec<Level>,
+    /// Its largest triangles with their areas, the largest first.
+    pub occluders: Vec<([Vec3; 3], f32)>,
     /// Triangles as the file gives them.
     pub triangles: u32,
     /// Units of the first UV set to a unit of length, on average.
@@ -158,11 +172,18 @@ pub struct Level {
 #[derive(Clone, Debug)]
 pub struct Cluster {
     pub indices: Range<u32>,
-    pub centre: Vec3,
-    pub radius: f32,
+    pub bounds: Aabb,
     pub cone_axis: Vec3,
     /// The sine of the angle within which all its normals lie around the axis.
     pub cone_cutoff: f32,
+    pub kind: FaceKind,
+}
+
+/// What a cluster's faces have in common.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FaceKind {
+    pub is_on_solid: bool,
+    pub has_hull: bool,
 }
 
 /// What the faces of a mesh add up to.
@@ -186,6 +207,8 @@ pub struct Mesh {
     pub form: Form,
     /// The mean of its faces' normals, by area: zero if it is closed, and toward the opening of a room.
     pub facing: Vec3,
+    /// Around the holes in shells that are otherwise solid.
+    pub openings: Vec<Aabb>,
     /// Those that were NaN or infinite, and were dropped with whatever used them.
     pub lost_vertices: usize,
 }
@@ -247,6 +270,8 @@ impl Mesh {
             has: span.has,
             bounds: Aabb::around(indices.iter().map(|&index| self.vertices.positions[index as usize])),
             levels: vec![Level { indices: start..start + indices.len() as u32, error: 0.0, clusters: Vec::new() }],
+            shapes: Vec::new(),
+            occluders: Vec::new(),
             triangles: if is_faces { indices.len() as u32 / 3 } else { 0 },
             uv_density: if is_faces && span.has.uvs[0] { self.uv_density(&indices) } else { 0.0 },
             smooth_below: None,

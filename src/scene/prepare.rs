@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 /// A mesh drawn this many times is drawn whole and instanced, and repays its levels of detail in one frame.
 const MANY_INSTANCES: usize = 8;
+const TRIANGLES_IN_RUN: usize = 128;
 
 /// How much work to put into meshes before the first frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +37,6 @@ impl Scene {
             let pieces = mesh.analyze(materials);
             for (part, material) in materials.iter().enumerate() {
                 mesh.drop_edges_in_holes(part, material, &self.textures);
-                mesh.parts[part].edges.sort();
             }
             pieces
         };
@@ -49,9 +49,12 @@ impl Scene {
                 mesh.optimize(*count < MANY_INSTANCES);
             }
             for (part, material) in materials.iter().enumerate() {
-                let is_faces = mesh.parts[part].topology == Topology::Triangles;
-                if material.alpha == Alpha::Blend && is_faces && *count < MANY_INSTANCES {
+                if mesh.parts[part].topology != Topology::Triangles || *count >= MANY_INSTANCES {
+                    continue;
+                } else if material.alpha == Alpha::Blend {
                     mesh.cut_for_sorting(part);
+                } else if effort == Effort::OneFrame && mesh.parts[part].triangles as usize > 2 * TRIANGLES_IN_RUN {
+                    mesh.cut_into_runs(part, TRIANGLES_IN_RUN);
                 }
             }
         };

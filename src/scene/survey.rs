@@ -1,8 +1,8 @@
 //! What kind of place a scene is, so that its light can suit it: a room under a roof, or gentle terrain.
 
-use super::{Aabb, Pose, Scene, Topology};
+use super::{Aabb, Camera, Pose, Scene, Topology};
 use crate::scene::mesh::face_normal;
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Quat, Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
 /// One straight up, and two rings around it.
@@ -40,6 +40,32 @@ impl Scene {
         })
     }
 
+    /// How far along each ray the first triangle is.
+    fn cast<const N: usize>(
+        &self,
+        pose: &Pose,
+        wanted: impl Fn(Aabb) -> bool + Copy + Send + Sync,
+        eye: Vec3,
+        rays: [Vec3A; N],
+    ) -> [f32; N] {
+        let none = || [f32::INFINITY; N];
+        let hits = self.sample_triangles(pose, wanted, usize::MAX).fold(none, |mut hits, (corners, _)| {
+            let corners = corners.map(|corner| Vec3A::from(corner - eye));
+            hits.iter_mut().zip(rays).for_each(|(hit, ray)| *hit = hit.min(distance_to(corners, ray)));
+            hits
+        });
+        hits.reduce(none, |a, b| std::array::from_fn(|at| a[at].min(b[at])))
+    }
+
+    /// How far ahead the nearest surface is, at a few points across a perspective view.
+    pub(crate) fn nearest_in_view(&self, pose: &Pose, camera: &Camera, aspect: f32) -> f32 {
+        let rays: [Vec3A; 15] = std::array::from_fn(|at| {
+            let across = Vec2::new(0.45 * aspect * ((at % 5) as f32 - 2.0), 0.9 * ((at / 5) as f32 - 1.0));
+            (camera.axes * (across * camera.half_height()).extend(-1.0)).into()
+        });
+        self.cast(pose, |_| true, camera.eye, rays).into_iter().fold(f32::INFINITY, f32::min)
+    }
+
     /// The height of the ceiling, if next to no sky is over this point.
     pub(crate) fn ceiling_over(&self, pose: &Pose, eye: Vec3) -> Option<f32> {
         let rays: [Vec3A; RAYS] = std::array::from_fn(|at| {
@@ -53,19 +79,10 @@ impl Scene {
             let turn = std::f32::consts::TAU * at as f32 / if at < STEEP_RAYS { 4.0 } else { 8.0 };
             Quat::from_rotation_y(turn + 0.2) * Vec3A::new(tilt.sin(), tilt.cos(), 0.0)
         });
-        let nearest = |wanted: &(dyn Fn(Aabb) -> bool + Sync), rays: &[Vec3A]| {
-            let none = || [f32::INFINITY; RAYS];
-            let hits = self.sample_triangles(pose, wanted, usize::MAX).fold(none, |mut hits, (corners, _)| {
-                let corners = corners.map(|corner| Vec3A::from(corner - eye));
-                hits.iter_mut().zip(rays).for_each(|(hit, &ray)| *hit = hit.min(distance_to(corners, ray)));
-                hits
-            });
-            hits.reduce(none, |a, b| std::array::from_fn(|at| a[at].min(b[at])))
-        };
         // Nearly every view has open sky straight above, and ends here.
         let is_overhead = |it: Aabb| it.distance_to(eye.with_y(it.max.y).into()) == 0.0 && it.max.y > eye.y;
-        Some(nearest(&is_overhead, &rays[..1])[0]).filter(|hit| hit.is_finite())?;
-        let hits = nearest(&|it| it.max.y > eye.y, &rays);
+        Some(self.cast(pose, is_overhead, eye, [Vec3A::Y])[0]).filter(|hit| hit.is_finite())?;
+        let hits = self.cast(pose, |it| it.max.y > eye.y, eye, rays);
         let mut heights: [f32; STEEP_RAYS] = std::array::from_fn(|at| hits[at] * rays[at].y);
         heights.sort_by(f32::total_cmp);
         (hits.iter().filter(|hit| hit.is_infinite()).count() <= 1).then_some(eye.y + 0.97 * heights[STEEP_RAYS / 2])

@@ -121,7 +121,11 @@ pub fn compile(source: &Source, includer: Includer<'_>, mode: Mode) -> Result<Ve
         OptimizationLevel::Zero
     });
     options.set_include_callback(|name, _, asker, depth| files.borrow_mut().include(name, asker, depth, includer));
-    let stage = if source.name.ends_with(".vert") { ShaderKind::Vertex } else { ShaderKind::Fragment };
+    let stage = match source.name.rsplit('.').next() {
+        Some("vert") => ShaderKind::Vertex,
+        Some("comp") => ShaderKind::Compute,
+        _ => ShaderKind::Fragment,
+    };
     match compiler.compile_into_spirv(&source.text, stage, &Files::alias(0), "main", Some(&options)) {
         Ok(artifact) => Ok(artifact.as_binary().to_vec()),
         Err(shaderc::Error::CompilationError(_, log)) => Err(files.borrow().error(&log).into()),

@@ -11,7 +11,7 @@ use crate::render::interface::{
 };
 use crate::render::passes::PoseUpload;
 use crate::render::resources::GpuScene;
-use crate::render::visibility::{DrawList, StreamUpdate};
+use crate::render::visibility::{BufferUpdate, DrawList};
 use anyhow::Result;
 use ash::vk::{self, BufferUsageFlags as Usage};
 use std::sync::Arc;
@@ -81,7 +81,7 @@ impl FrameContext {
         &mut self,
         resources: &Arc<ViewResources>,
         list: &DrawList,
-        updates: &[StreamUpdate],
+        updates: &[BufferUpdate<'_>],
         probe: Probe,
         start: Instant,
     ) -> Result<()> {
@@ -149,19 +149,15 @@ impl FrameContext {
 fn stage<'a>(
     gpu_scene: &'a GpuScene,
     staging: &'a mut GrowingBuffer,
-    updates: &[StreamUpdate],
+    updates: &[BufferUpdate<'a>],
 ) -> Result<PoseUpload<'a>> {
     let staging = staging.with_room(&gpu_scene.gpu, updates.iter().map(|update| update.bytes.len()).sum())?;
     let (mut copies, mut offset) = (Vec::new(), 0);
-    for StreamUpdate { stream, first, bytes } in updates {
+    for BufferUpdate { buffer, offset: target, bytes } in updates {
         staging.write(offset, bytes);
-        let region = vk::BufferCopy {
-            src_offset: offset as u64,
-            dst_offset: (first * stream.stride()) as u64,
-            size: bytes.len() as u64,
-        };
-        copies.push((gpu_scene.geometry.buffer(*stream), region));
+        let region = vk::BufferCopy { src_offset: offset as u64, dst_offset: *target as u64, size: bytes.len() as u64 };
+        copies.push((*buffer, region));
         offset += bytes.len();
     }
-    Ok(PoseUpload { staging, copies })
+    Ok(PoseUpload { staging, copies, skinning: gpu_scene.skinning.as_ref() })
 }

@@ -31,8 +31,10 @@ impl PassContext<'_> {
         for (pass, steps) in &self.resources.passes {
             let (draws, triangles) = self.count(steps.clone());
             let fence_time = match pass.work {
-                PassWork::Transfer(_) if self.upload.copies.is_empty() => continue,
-                PassWork::Transfer(record) => profiler.measure(false, |commands| {
+                PassWork::Pose { is_needed, .. } if self.upload.copies.is_empty() || !is_needed(&self.upload) => {
+                    continue;
+                }
+                PassWork::Pose { record, .. } => profiler.measure(false, |commands| {
                     commands.label(pass.name, pass.color, || record(commands, &self.upload));
                 }),
                 PassWork::Render { .. } => profiler.measure(draws > 0, |commands| {
@@ -96,7 +98,8 @@ impl PassContext<'_> {
         let (geometry, textures) = (&self.resources.gpu_scene.geometry, &self.resources.material_sets);
         if let ViewKind::Light(cascade) = self.resources.steps[step].view {
             let [width, height] = self.list.shadow_area;
-            encoder.viewport([cascade as u32 % 2 * width, cascade as u32 / 2 * height], [width, height]);
+            let corner = [cascade as u32 % 2 * width, cascade as u32 / 2 * height];
+            encoder.viewport(corner, [width, height], self.list.shadow_scissors[cascade]);
         }
         encoder.bind_set(&self.frame_sets[step]);
         encoder.bind_indices(&geometry.indices, geometry.index_type);

@@ -41,7 +41,7 @@ impl ViewResources {
         for &pass in PASSES {
             let start = steps.len();
             steps.extend(pass.steps(&config)?);
-            if steps.len() > start || matches!(pass.work, PassWork::Transfer(_)) {
+            if steps.len() > start || matches!(pass.work, PassWork::Pose { .. }) {
                 passes.push((pass, start..steps.len()));
             }
         }
@@ -135,7 +135,18 @@ fn draw_states(gpu_scene: &GpuScene, config: &RenderConfig, steps: &[Step]) -> R
     let mut of_material = vec![Vec::new(); gpu_scene.variants.len()];
     for (index, step) in steps.iter().enumerate() {
         let mut add = |desc: DrawStateDesc| {
-            let DrawStateDesc { layer, order, primitives, cull, constants, textures, margin, .. } = desc;
+            let DrawStateDesc {
+                layer,
+                order,
+                primitives,
+                occludes,
+                needs_only_shape,
+                cull,
+                constants,
+                textures,
+                margin,
+                ..
+            } = desc;
             let style_set = style_sets.iter().position(|known| *known == desc.style_set).unwrap_or_else(|| {
                 style_sets.push(desc.style_set.clone());
                 style_sets.len() - 1
@@ -156,6 +167,8 @@ fn draw_states(gpu_scene: &GpuScene, config: &RenderConfig, steps: &[Step]) -> R
                     layer,
                     order,
                     primitives,
+                    occludes,
+                    needs_only_shape,
                     cull,
                     view: step.view,
                     has_margin: margin > 0.0,

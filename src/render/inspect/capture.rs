@@ -72,7 +72,7 @@ impl Renderer {
             });
         }
         let (_, updates) = PosedScene::new(&self.gpu_scene, look.params.animation);
-        streams.extend(updates.into_iter().map(|update| (update.stream.name, update.bytes)));
+        streams.extend(updates.into_iter().map(|instances| (INSTANCES.name, instances.bytes)));
         Ok(Capture {
             picture,
             uniforms: self.list.uniforms,

@@ -31,5 +31,5 @@ fn states(material: &MaterialVariant, styled: &Styled, _: &RenderConfig) -> Resu
     state.pipeline.streams = UNSHADED_STREAMS;
     state.pipeline.depth_bias = material.depth_bias();
     // The main pass's order, so that both keep the same faces.
-    Ok(vec![DrawStateDesc { order: DrawOrder::FrontFacesFirst, cull: material.cull(), ..state }])
+    Ok(vec![DrawStateDesc { order: DrawOrder::FrontToBack, occludes: true, cull: material.cull(), ..state }])
 }

@@ -3,7 +3,7 @@
 use crate::gpu::{BindingDesc, Blend, Buffer, CommandBuffer, SamplerDesc};
 use crate::render::config::{RenderConfig, Target};
 use crate::render::interface::{DEPTH_INPUT, SURFACE_INPUT};
-use crate::render::resources::{DrawStateDesc, LUT_SAMPLER, MaterialVariant, ViewKind};
+use crate::render::resources::{DrawStateDesc, LUT_SAMPLER, MaterialVariant, Skinning, ViewKind};
 use crate::settings::{Show, Styled};
 use anyhow::Result;
 use ash::vk;
@@ -19,7 +19,7 @@ pub struct Pass {
 
 pub enum PassWork {
     /// Commands outside any rendering scope, in the frames whose pose has changed.
-    Transfer(fn(&CommandBuffer, &PoseUpload<'_>)),
+    Pose { is_needed: fn(&PoseUpload<'_>) -> bool, record: fn(&CommandBuffer, &PoseUpload<'_>) },
     Render {
         /// What its cost mostly follows.
         unit: CostUnit,
@@ -34,10 +34,11 @@ pub enum CostUnit {
     Pixel,
 }
 
-/// A new pose, staged and waiting to be copied to the vertex streams.
+/// A new pose, staged and waiting to be copied.
 pub struct PoseUpload<'a> {
     pub staging: &'a Buffer,
     pub copies: Vec<(&'a Buffer, vk::BufferCopy)>,
+    pub skinning: Option<&'a Skinning>,
 }
 
 /// The ways in which a step draws a material: none, if it leaves it out.
@@ -125,7 +126,7 @@ impl Input {
 impl Pass {
     pub fn steps(&self, config: &RenderConfig) -> Result<Vec<Step>> {
         match self.work {
-            PassWork::Transfer(_) => Ok(Vec::new()),
+            PassWork::Pose { .. } => Ok(Vec::new()),
             PassWork::Render { steps, .. } => steps(config),
         }
     }

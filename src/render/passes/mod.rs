@@ -8,6 +8,7 @@ mod outline;
 mod post;
 mod resolve;
 mod shadow;
+mod skinning;
 mod surfaces;
 mod upload;
 
@@ -16,6 +17,7 @@ pub use description::{Access, Attachment, CostUnit, Pass, PassWork, PoseUpload, 
 /// The frame, from top to bottom.
 pub static PASSES: &[&Pass] = &[
     &upload::PASS,
+    &skinning::PASS,
     &shadow::PASS,
     &depth::PASS,
     &gbuffer::PASS,

@@ -4,9 +4,8 @@ use super::description::{Attachment, CostUnit, Input, Pass, PassWork, Step};
 use super::surfaces::UNSHADED_STREAMS;
 use crate::gpu::SamplerDesc;
 use crate::render::config::RenderConfig;
-use crate::render::interface::{Features, SHADOW_MAP};
+use crate::render::interface::{AlphaMode, Features, SHADOW_MAP};
 use crate::render::resources::{DrawStateDesc, Hull, MaterialVariant, ViewKind};
-use crate::scene::Form;
 use crate::settings::Styled;
 use anyhow::Result;
 use ash::vk;
@@ -35,11 +34,10 @@ fn states<const CASCADE: i32>(material: &MaterialVariant, _: &Styled, _: &Render
     state.pipeline.streams = UNSHADED_STREAMS;
     state.pipeline.depth_test = vk::CompareOp::LESS;
     state.pipeline.depth_bias = [2, 1];
-    // A solid's far side adds nothing. A sheet casts a shadow whichever way it faces, but where the camera can see in
-    // through a ceiling, so can the light.
-    let has_one_side = material.form == Form::Solid || (material.is_overhead && !material.double_sided);
-    state.cull = if has_one_side { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
-    Ok(vec![state])
+    // A sheet casts a shadow whichever way it faces, but where the camera can see in through a ceiling, so can the light.
+    let cull = if material.is_overhead { material.cull() } else { vk::CullModeFlags::NONE };
+    let is_opaque = material.features.alpha == AlphaMode::Opaque;
+    Ok(vec![DrawStateDesc { cull, occludes: is_opaque, needs_only_shape: is_opaque, ..state }])
 }
 
 /// The map, for a later pass to read.

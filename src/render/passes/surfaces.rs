@@ -55,7 +55,7 @@ pub fn mesh_state(
         Topology::Points => ("points.vert", vk::PrimitiveTopology::POINT_LIST),
     };
     let (layer, order, blend) = match own.alpha {
-        AlphaMode::Opaque => (Layer::Opaque, DrawOrder::FrontFacesFirst, Blend::Replace),
+        AlphaMode::Opaque => (Layer::Opaque, DrawOrder::FrontToBack, Blend::Replace),
         AlphaMode::Mask if config.samples > 1 => (Layer::Cutout, DrawOrder::FrontToBack, Blend::Coverage),
         AlphaMode::Mask => (Layer::Cutout, DrawOrder::FrontToBack, Blend::Replace),
         AlphaMode::Blend => (Layer::Blended, DrawOrder::BackToFront, Blend::Over),
@@ -69,5 +69,6 @@ pub fn mesh_state(
     state.pipeline.writes_other_colors = writes_surfaces;
     state.pipeline.depth_write = own.alpha != AlphaMode::Blend;
     let MaterialVariant { constants, textures, .. } = *material;
-    Ok(DrawStateDesc { layer: layer as u8, order, cull: material.cull(), constants, textures, ..state })
+    let occludes = own.alpha == AlphaMode::Opaque && !styled.style.alters_depth;
+    Ok(DrawStateDesc { layer: layer as u8, order, occludes, cull: material.cull(), constants, textures, ..state })
 }

@@ -1,9 +1,10 @@
-//! Copies a new pose to the instance and vertex streams.
+//! Copies a new pose to the device: instances, joints, and vertices that have morphed.
 
 use super::description::{Pass, PassWork, PoseUpload};
 use crate::gpu::{CommandBuffer, Usage};
 
-pub static PASS: Pass = Pass { name: "upload", color: [150, 110, 220], work: PassWork::Transfer(record) };
+pub static PASS: Pass =
+    Pass { name: "upload", color: [150, 110, 220], work: PassWork::Pose { is_needed: |_| true, record } };
 
 fn record(commands: &CommandBuffer, upload: &PoseUpload<'_>) {
     // An earlier frame may still be reading the streams.

@@ -25,8 +25,6 @@ pub enum DrawOrder {
     Any,
     /// So that hidden pixels are not shaded.
     FrontToBack,
-    /// Likewise, and for surfaces with no holes, whose back faces can go last or not at all.
-    FrontFacesFirst,
     BackToFront,
 }
 
@@ -35,9 +33,11 @@ pub enum DrawOrder {
 pub enum Primitives {
     #[default]
     Mesh,
-    /// Its mesh, only while the eye is outside its bounds.
-    MeshFromOutside,
-    MeshFromInside,
+    /// The faces that have a hull.
+    Hull,
+    /// Of those, the ones whose backs are hidden by their own solid, and the rest.
+    HullOfSolids,
+    HullOfSheets,
     Edges(EdgeList),
 }
 
@@ -48,6 +48,10 @@ pub struct DrawStateDesc {
     pub layer: u8,
     pub order: DrawOrder,
     pub primitives: Primitives,
+    /// Whether its faces have no holes, and so hide what is behind them, a solid's own backs included.
+    pub occludes: bool,
+    /// Whether it reads no attribute that may differ between vertices at one position.
+    pub needs_only_shape: bool,
     pub pipeline: PipelineDesc,
     pub cull: vk::CullModeFlags,
     pub constants: MaterialConstants,
@@ -87,6 +91,8 @@ impl DrawStateDesc {
             layer,
             order,
             primitives,
+            occludes: false,
+            needs_only_shape: false,
             pipeline,
             cull,
             constants,
@@ -129,6 +135,8 @@ pub struct Batching {
     pub layer: u8,
     pub order: DrawOrder,
     pub primitives: Primitives,
+    pub occludes: bool,
+    pub needs_only_shape: bool,
     pub cull: vk::CullModeFlags,
     pub view: ViewKind,
     pub has_margin: bool,

@@ -2,10 +2,10 @@
 
 use crate::gpu::{Buffer, Gpu, MemoryLocation, Uploader};
 use crate::render::interface::{EdgeData, POSITIONS};
-use crate::scene::{Edge, Edges, Scene};
+use crate::scene::{Aabb, Edge, Edges, Mesh, ObjectKey, Part, Scene};
 use anyhow::Result;
 use ash::vk::BufferUsageFlags as Usage;
-use glam::{UVec4, Vec4};
+use glam::{UVec4, Vec3, Vec4};
 use std::collections::HashMap;
 
 /// With less room than this, in the pixels that settings use, an edge has faded out.
@@ -17,9 +17,14 @@ pub fn quad_indices() -> Vec<u32> {
     (0..MOST_EDGES_IN_DRAW as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect()
 }
 
-/// A list of edges in the buffer.
-#[derive(Clone, Debug, Default)]
+/// A list is cut into runs of at most this many neighbours, to be culled one by one.
+const MOST_EDGES_IN_CLUSTER: usize = 96;
+
+/// Edges that lie together in the buffer.
+#[derive(Clone, Debug)]
 pub struct EdgeRun {
+    /// `None` if it is a whole list, which is culled with its object.
+    pub bounds: Option<Aabb>,
     pub first: u32,
     /// Each one's, from the most.
     pub rooms: Box<[f32]>,
@@ -27,8 +32,8 @@ pub struct EdgeRun {
 
 pub struct EdgeBuffer {
     pub buffer: Buffer,
-    /// A run for each `EdgeList`. The first entry is empty.
-    pub runs: Vec<[EdgeRun; 3]>,
+    /// The runs of each `EdgeList`. The first entry is empty.
+    pub runs: Vec<[Vec<EdgeRun>; 3]>,
     /// Entries of `runs`, by first vertex and part.
     pub of_parts: HashMap<(u32, u32), u32>,
     /// The same by instance and part, for where it meets others.
@@ -45,30 +50,40 @@ impl EdgeBuffer {
         first_point: u32,
     ) -> Result<Self> {
         let most_bytes = gpu.limits().max_storage_buffer_range as usize;
-        let (mut data, mut runs, mut is_whole) = (Vec::new(), vec![<[EdgeRun; 3]>::default()], true);
-        let mut add = |edges: &Edges, first: u32, vertices: usize| {
+        let (mut data, mut runs, mut is_whole) = (Vec::new(), vec![Default::default()], true);
+        let mut add = |edges: &Edges, first: u32, positions: &[Vec3], is_clustered: bool| {
             let bytes = (data.len() + edges.all().count()) * size_of::<EdgeData>();
-            let fits = bytes.max((first as usize + vertices) * POSITIONS.stride()) <= most_bytes;
+            let fits = bytes.max((first as usize + positions.len()) * POSITIONS.stride()) <= most_bytes;
             is_whole &= fits || edges.all().next().is_none();
             if !fits {
                 return 0;
             }
-            runs.push(edges.0.each_ref().map(|list| {
-                let run = EdgeRun { first: data.len() as u32, rooms: list.iter().map(Edge::room).collect() };
-                data.extend(list.iter().map(|edge| edge_data(edge, first)));
+            let mut run = |edges: &mut [Edge], bounds: Option<Aabb>| {
+                edges.sort_by(|a, b| b.room().total_cmp(&a.room()));
+                let run = EdgeRun { bounds, first: data.len() as u32, rooms: edges.iter().map(Edge::room).collect() };
+                data.extend(edges.iter().map(|edge| edge_data(edge, first)));
                 run
+            };
+            runs.push(edges.0.clone().map(|mut list| match is_clustered {
+                true => clusters(&mut list, positions).into_iter().map(|(it, bounds)| run(it, Some(bounds))).collect(),
+                false => Vec::from_iter((!list.is_empty()).then(|| run(&mut list, None))),
             }));
             runs.len() as u32 - 1
         };
         let mut of_parts = HashMap::new();
         for (mesh, &first) in scene.instances.iter().map(|it| &scene.meshes[it.mesh]).zip(first_vertex) {
             for (index, part) in (0..).zip(&mesh.parts) {
-                of_parts.entry((first, index)).or_insert_with(|| add(&part.edges, first, mesh.vertices.len()));
+                of_parts
+                    .entry((first, index))
+                    .or_insert_with(|| add(&part.edges, first, &mesh.vertices.positions, is_clustered(mesh, part)));
             }
         }
         let junctions = &scene.junctions;
-        let of_junctions =
-            junctions.edges.iter().map(|(&key, it)| (key, add(it, first_point, junctions.points.len()))).collect();
+        let of_junction = |(&key @ (instance, part), edges): (&ObjectKey, &Edges)| {
+            let mesh = &scene.meshes[scene.instances[instance as usize].mesh];
+            (key, add(edges, first_point, &junctions.points, is_clustered(mesh, &mesh.parts[part as usize])))
+        };
+        let of_junctions = junctions.edges.iter().map(of_junction).collect();
         if !is_whole {
             scene
                 .notes
@@ -82,9 +97,26 @@ impl EdgeBuffer {
     }
 
     pub fn most_room(&self, entries: [u32; 2]) -> f32 {
-        let runs = entries.iter().flat_map(|&entry| &self.runs[entry as usize]);
+        let runs = entries.iter().flat_map(|&entry| &self.runs[entry as usize]).flatten();
         runs.filter_map(|run| run.rooms.first().copied()).fold(0.0, f32::max)
     }
+}
+
+fn is_clustered(mesh: &Mesh, part: &Part) -> bool {
+    !mesh.deforms() && part.shapes.first().is_some_and(|shape| !shape.clusters.is_empty())
+}
+
+/// Halves a list along its longest axis until each piece is small.
+fn clusters<'a>(edges: &'a mut [Edge], positions: &[Vec3]) -> Vec<(&'a mut [Edge], Aabb)> {
+    let ends = |edge: &Edge| [0, 1].map(|end| positions[edge.vertices[end] as usize]);
+    let bounds = Aabb::around(edges.iter().flat_map(ends));
+    if edges.len() <= MOST_EDGES_IN_CLUSTER {
+        return Vec::from_iter((!edges.is_empty()).then_some((edges, bounds)));
+    }
+    let (half, axis) = (edges.len() / 2, bounds.half_size().max_position());
+    let middle = |edge: &Edge| ends(edge).iter().map(|end| end[axis]).sum::<f32>();
+    edges.select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b)));
+    <[_; 2]>::from(edges.split_at_mut(half)).into_iter().flat_map(|it| clusters(it, positions)).collect()
 }
 
 fn edge_data(edge: &Edge, first_vertex: u32) -> EdgeData {

@@ -27,13 +27,12 @@ pub struct Geometry {
     pub edges: EdgeBuffer,
 }
 
-pub fn packed_directions(directions: &[Vec3], scale: f32) -> Vec<u8> {
+fn packed_directions(directions: &[Vec3], scale: f32) -> Vec<u8> {
     directions.iter().flat_map(|&direction| pack_direction(direction * scale).to_ne_bytes()).collect()
 }
 
-pub fn packed_tangents(tangents: &[Vec4]) -> Vec<u8> {
-    let packed = |tangent: &Vec4| pack_direction(tangent.truncate()) | if tangent.w < 0.0 { 0 } else { 3 << 30 };
-    tangents.iter().flat_map(|tangent| packed(tangent).to_ne_bytes()).collect()
+pub fn pack_tangent(tangent: &Vec4) -> u32 {
+    pack_direction(tangent.truncate()) | if tangent.w < 0.0 { 0 } else { 3 << 30 }
 }
 
 /// Welded normals grow at corners, so they are stored at half length.
@@ -44,7 +43,7 @@ pub fn stream_bytes(vertices: &Vertices, stream: Stream) -> Cow<'_, [u8]> {
     match stream {
         NORMALS => packed_directions(&vertices.normals, 1.0).into(),
         WELDED => packed_directions(&vertices.welded, WELDED_SCALE).into(),
-        TANGENTS => packed_tangents(&vertices.tangents).into(),
+        TANGENTS => vertices.tangents.iter().flat_map(|it| pack_tangent(it).to_ne_bytes()).collect(),
         COLORS => cast_slice(&vertices.colors).into(),
         FIRST_UVS => cast_slice(&vertices.uvs[0]).into(),
         SECOND_UVS => cast_slice(&vertices.uvs[1]).into(),
@@ -55,11 +54,14 @@ pub fn stream_bytes(vertices: &Vertices, stream: Stream) -> Cow<'_, [u8]> {
 impl Geometry {
     /// `objects` is the length of the instance stream, which is filled when the scene is posed.
     pub fn new(gpu: &Gpu, uploader: &mut Uploader, scene: &mut Scene, objects: usize) -> Result<Self> {
-        let mut shared = vec![None; scene.meshes.len()];
+        let (meshes, mut shared) = (&scene.meshes, vec![None; scene.meshes.len()]);
         let mut copies: Vec<(&Vertices, u32)> = Vec::new();
         let mut count = 0;
-        let mut first_vertex = Vec::with_capacity(scene.instances.len());
-        for instance in &scene.instances {
+        let mut first_vertex = vec![0; scene.instances.len()];
+        // Those that deform come first, where a storage buffer's range is sure to reach them.
+        let deforming =
+            |wanted| scene.instances.iter().enumerate().filter(move |(_, it)| meshes[it.mesh].deforms() == wanted);
+        for (index, instance) in deforming(true).chain(deforming(false)) {
             let mesh = &scene.meshes[instance.mesh];
             let first = shared[instance.mesh].filter(|_| !mesh.deforms()).unwrap_or_else(|| {
                 copies.push((&mesh.vertices, count));
@@ -67,7 +69,7 @@ impl Geometry {
                 count - mesh.vertices.len() as u32
             });
             shared[instance.mesh] = Some(first);
-            first_vertex.push(first);
+            first_vertex[index] = first;
         }
 
         let points = Vertices { positions: scene.junctions.points.clone(), ..Vertices::default() };

@@ -4,9 +4,12 @@ use super::cache::Cache;
 use super::draw_state::{DrawState, DrawStateDesc};
 use super::geometry::Geometry;
 use super::material::{Hull, MaterialVariant};
+use super::skinning::Skinning;
 use super::style_set::StyleSets;
 use super::textures::{SampledImage, TextureSet, Textures};
-use crate::gpu::{Gpu, Image, ImageDesc, Pipeline, PipelineDesc, PipelineLayout, Sampler, SamplerDesc, Uploader};
+use crate::gpu::{
+    BOTH_STAGES, Gpu, Image, ImageDesc, Pipeline, PipelineDesc, PipelineLayout, Sampler, SamplerDesc, Uploader,
+};
 use crate::render::interface::{AlphaMode, MaterialConstants, bindings};
 use crate::scene::{Aabb, Alpha, AnimationTime, BoxTree, Effort, Form, Framing, Part, Scene, marks_hull};
 use anyhow::{Result, ensure};
@@ -33,6 +36,8 @@ pub struct GpuScene {
     pub objects: Vec<Object>,
     pub variants: Vec<MaterialVariant>,
     pub geometry: Geometry,
+    /// `None` if no mesh deforms.
+    pub skinning: Option<Skinning>,
     pub textures: Textures,
     pub layout: PipelineLayout,
     pub blank: SampledImage,
@@ -44,9 +49,9 @@ pub struct GpuScene {
     framings: Mutex<Vec<(AnimationTime, Arc<Framing>)>>,
 }
 
-/// The one layout that all passes share.
+/// The one layout that all render passes share.
 pub fn pipeline_layout(gpu: &Gpu) -> Result<PipelineLayout> {
-    PipelineLayout::new(gpu, &Vec::from_iter(bindings()), size_of::<MaterialConstants>())
+    PipelineLayout::new(gpu, &Vec::from_iter(bindings()), BOTH_STAGES, size_of::<MaterialConstants>())
 }
 
 impl GpuScene {
@@ -72,6 +77,7 @@ impl GpuScene {
             let own = geometry.edges.of_parts[&(geometry.first_vertex[*instance as usize], *part)];
             *edges = [own, geometry.edges.of_junctions.get(&(*instance, *part)).copied().unwrap_or(0)];
         }
+        let skinning = Skinning::new(gpu, &mut uploader, &scene, &geometry)?;
         let textures = Textures::new(gpu, &mut uploader, &mut scene, wanted)?;
         let blank = SampledImage::blank(gpu, &mut uploader)?;
         uploader.finish()?;
@@ -82,6 +88,7 @@ impl GpuScene {
             objects,
             variants,
             geometry,
+            skinning,
             textures,
             layout,
             blank,

@@ -91,7 +91,7 @@ impl DrawBatcher {
     #[inline]
     pub fn push(&mut self, key: BatchKey, order: DrawOrder, draw: DrawCommand, depth: f32) {
         let most_instances = match order {
-            DrawOrder::FrontToBack | DrawOrder::FrontFacesFirst => MOST_INSTANCES_IN_ORDER,
+            DrawOrder::FrontToBack => MOST_INSTANCES_IN_ORDER,
             DrawOrder::BackToFront => 1,
             DrawOrder::Any => u32::MAX,
         };

@@ -1,84 +1,83 @@
-//! Culls an object's clusters by the view and by their normal cones.
+//! Which sides of an object's clusters the camera or the light can see.
 
-use super::frustum::Frustum;
-use super::shadow_fit::ShadowFit;
-use crate::scene::Cluster;
-use ash::vk::CullModeFlags as Cull;
-use glam::{Affine3A, Vec3, Vec4};
+use crate::scene::{Aabb, Cluster};
+use glam::{Affine3A, Vec3A, Vec4};
 
 /// A hull's faces tilt a little from those that it was extruded from.
 const HULL_CONE_MARGIN: f32 = 0.1;
 
-/// The camera or the light, as one object's clusters see it.
-pub struct ClusterCuller<'a> {
-    /// In the object's space: a position if w is 1, or a unit direction toward it if it is 0.
+/// The camera or the light, in one object's space.
+pub struct Viewpoint {
+    /// A position if w is 1, or a unit direction toward it if w is 0.
     place: Vec4,
-    /// For testing clusters against the view: the frustum, the object's placement and its stretch.
-    view: Option<(&'a Frustum, &'a Affine3A, f32)>,
 }
 
-impl<'a> ClusterCuller<'a> {
-    fn distant(toward: Vec3, placement: &Affine3A) -> Vec4 {
-        (placement.matrix3.inverse() * toward).normalize().extend(0.0)
+/// How a cluster's faces are turned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Facing {
+    pub has_fronts: bool,
+    pub has_backs: bool,
+    pub is_mostly_backs: bool,
+}
+
+impl Viewpoint {
+    /// `place` is in the world.
+    pub fn new(place: Vec4, placement: &Affine3A) -> Self {
+        let (inverse, xyz) = (placement.inverse(), place.truncate());
+        let own =
+            if place.w == 0.0 { inverse.transform_vector3(xyz).normalize() } else { inverse.transform_point3(xyz) };
+        Self { place: own.extend(place.w) }
     }
 
-    pub fn camera(frustum: &'a Frustum, placement: &'a Affine3A, stretch: f32) -> Self {
-        let camera = &frustum.camera;
-        let place = if camera.is_perspective() {
-            placement.inverse().transform_point3(camera.eye).extend(1.0)
-        } else {
-            Self::distant(-camera.forward(), placement)
-        };
-        Self { place, view: Some((frustum, placement, stretch)) }
+    fn toward(&self, bounds: &Aabb) -> Vec3A {
+        Vec3A::from_vec4(self.place) - bounds.centre() * self.place.w
     }
 
-    pub fn light(fit: &ShadowFit, placement: &Affine3A) -> Self {
-        Self { place: Self::distant(fit.to_light.matrix3.row(2).into(), placement), view: None }
+    pub fn facing(&self, cluster: &Cluster) -> Facing {
+        let ray = self.toward(&cluster.bounds);
+        let (turned, distance) = (ray.dot(cluster.cone_axis.into()), ray.length());
+        let threshold = cluster.cone_cutoff * distance + cluster.bounds.radius() * self.place.w;
+        Facing {
+            has_fronts: -turned <= threshold,
+            has_backs: turned <= threshold + HULL_CONE_MARGIN * distance,
+            is_mostly_backs: turned < 0.0,
+        }
     }
 
-    fn ray_to(&self, cluster: &Cluster) -> Vec3 {
-        cluster.centre * self.place.w - self.place.truncate()
-    }
-
-    /// Whether the cluster faces away on the whole.
-    pub fn is_behind(&self, cluster: &Cluster) -> bool {
-        self.ray_to(cluster).dot(cluster.cone_axis) > 0.0
-    }
-
-    /// False if the cluster is out of view, or if `cull` would drop every face in it.
-    pub fn needs(&self, cluster: &Cluster, cull: Cull) -> bool {
-        let ray = self.ray_to(cluster);
-        let (turned_away, distance) = (ray.dot(cluster.cone_axis), ray.length());
-        let threshold = cluster.cone_cutoff * distance + cluster.radius * self.place.w;
-        let is_culled = match cull {
-            Cull::BACK => turned_away > threshold,
-            Cull::FRONT => -turned_away > threshold + HULL_CONE_MARGIN * distance,
-            _ => false,
-        };
-        let is_in_view = |(frustum, placement, stretch): (&Frustum, &Affine3A, f32)| {
-            frustum.beyond(placement.transform_point3a(cluster.centre.into())).max_element() <= cluster.radius * stretch
-        };
-        !is_culled && self.view.is_none_or(is_in_view)
+    /// Whether a line from here to any of a box may pass through an opening.
+    pub fn sees_through(&self, opening: &Aabb, bounds: &Aabb) -> bool {
+        let (offset, reach) = (opening.centre() - bounds.centre(), opening.half_size() + bounds.half_size());
+        let per_unit = self.toward(bounds).recip();
+        let (low, high) = ((offset - reach) * per_unit, (offset + reach) * per_unit);
+        low.min(high).max_element().max(0.0) <= low.max(high).min_element()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::{Camera, Lens};
+    use glam::Vec3;
+
+    const EYE: Vec4 = Vec4::new(0.0, 0.0, 10.0, 1.0);
 
     #[test]
-    fn a_cluster_goes_only_if_all_of_it_faces_away_or_is_out_of_view() {
-        let frustum = Frustum::new(Camera::looking(10.0 * Vec3::Z, Vec3::ZERO, Lens::Perspective(0.2)), [99, 99], 0.0);
-        let needs = |centre: Vec3, cone_axis: Vec3, placement: Affine3A| {
-            let cluster = Cluster { indices: 0..3, centre, radius: 0.1, cone_axis, cone_cutoff: 0.5 };
-            [Cull::BACK, Cull::FRONT, Cull::NONE]
-                .map(|cull| ClusterCuller::camera(&frustum, &placement, 1.0).needs(&cluster, cull))
+    fn a_cluster_loses_a_side_only_if_all_of_it_faces_one_way() {
+        let sides = |cone_axis: Vec3, placement: Affine3A| {
+            let bounds = Aabb::around([Vec3::ZERO]).grown(0.05);
+            let cluster = Cluster { indices: 0..3, bounds, cone_axis, cone_cutoff: 0.5, kind: Default::default() };
+            let facing = Viewpoint::new(EYE, &placement).facing(&cluster);
+            [facing.has_fronts, facing.has_backs]
         };
-        assert_eq!(needs(Vec3::ZERO, Vec3::Z, Affine3A::IDENTITY), [true, false, true]);
-        assert_eq!(needs(Vec3::ZERO, Vec3::Z, Affine3A::from_rotation_y(3.1)), [false, true, true]);
-        assert_eq!(needs(Vec3::ZERO, Vec3::new(0.9, 0.0, -0.436), Affine3A::IDENTITY), [true; 3]);
-        assert_eq!(needs(1.1 * Vec3::X, Vec3::X, Affine3A::IDENTITY), [true; 3]);
-        assert_eq!(needs(1.2 * Vec3::X, Vec3::X, Affine3A::IDENTITY), [false; 3]);
+        assert_eq!(sides(Vec3::Z, Affine3A::IDENTITY), [true, false]);
+        assert_eq!(sides(Vec3::Z, Affine3A::from_rotation_y(3.1)), [false, true]);
+        assert_eq!(sides(Vec3::new(0.9, 0.0, -0.436), Affine3A::IDENTITY), [true; 2]);
+    }
+
+    #[test]
+    fn only_what_is_behind_an_opening_is_seen_through_it() {
+        let cube = |centre: Vec3| Aabb::around([centre]).grown(0.5);
+        let seen = [-3.0 * Vec3::Z, 3.0 * Vec3::Z, 3.0 * Vec3::X, Vec3::new(1.1, 0.0, -3.0)]
+            .map(|it| Viewpoint::new(EYE, &Affine3A::IDENTITY).sees_through(&cube(Vec3::ZERO), &cube(it)));
+        assert_eq!(seen, [true, false, false, true]);
     }
 }

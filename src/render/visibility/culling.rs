@@ -1,170 +1,200 @@
 //! Chooses each object's level of detail, and the clusters and faces of it that each pass needs.
 
 use super::batching::{BatchKey, DrawBatcher, Sides};
-use super::clusters::ClusterCuller;
-use super::frustum::Frustum;
-use super::objects::{ObjectVisibility, Visibility};
+use super::clusters::{Facing, Viewpoint};
+use super::objects::ObjectVisibility;
 use super::pose::{PosedScene, RenderObject};
+use super::sight::Sight;
 use crate::gpu::DrawCommand;
-use crate::render::config::{AUTO_SHADOW_SIZE, RenderConfig};
-use crate::render::interface::AlphaMode;
 use crate::render::resources::{
     Batching, DrawOrder, DrawStates, GpuScene, LEAST_ROOM, MOST_EDGES_IN_DRAW, Primitives, ViewKind,
 };
-use crate::scene::{Camera, Cluster, EdgeList, Form, Framing};
+use crate::scene::{Aabb, Camera, EdgeList, FaceKind, Form, Level};
 use ash::vk::CullModeFlags as Cull;
+use glam::Affine3A;
 
-/// The furthest that a level of detail may stray, in pixels or shadow texels.
-const TOLERANCE: f32 = 0.5;
+/// The furthest that a level of detail may stray, in pixels.
+const TOLERANCE: f32 = 0.75;
+/// The same for an outline, whose width shows every slip.
+const OUTLINE_TOLERANCE: f32 = 0.5;
+/// And for a shadow, in texels: as far as `sunlight.glsl` lifts a point off its surface.
+const SHADOW_TOLERANCE: f32 = 1.5;
 /// A small object is mostly edge, so the same shift changes more of it. It may stray by only this share of its radius.
 const TOLERANCE_OF_RADIUS: f32 = 0.004;
 /// Back faces that must be drawn are mostly hidden. Drawn last, they fail the depth test before they are shaded.
 const LAST: f32 = f32::MAX;
+/// Triangles that are each this many pixels wide repay being sent twice, so that their backs can go last.
+const LARGE_TRIANGLE: f32 = 16.0;
+/// An object of fewer pixels in radius, and fewer triangles, is not worth culling in pieces.
+const SMALL_OBJECT: f32 = 48.0;
+const FEW_TRIANGLES: usize = 2000;
 
 pub struct Culler<'a> {
-    gpu_scene: &'a GpuScene,
-    states: &'a DrawStates,
-    posed: &'a PosedScene,
-    visibility: &'a Visibility,
-    frustum: &'a Frustum,
-    /// For states with a margin: an object out of view may have its outline in view.
-    wide_frustum: Frustum,
-    /// How far a shadow may stray. It follows no setting of the shadow pass, which must not change the other passes.
-    shadow_tolerance: f32,
-    largest_subject_radius: f32,
-    scale: f32,
-    is_on: bool,
+    pub gpu_scene: &'a GpuScene,
+    pub states: &'a DrawStates,
+    pub posed: &'a PosedScene,
+    pub sight: &'a Sight<'a>,
+    /// A sky or a vast floor, which is larger, has no lines.
+    pub largest_subject_radius: f32,
+    pub scale: f32,
+    pub is_on: bool,
 }
 
-/// An object at its chosen level of detail.
-struct Detail<'a> {
-    draw: DrawCommand,
-    clusters: &'a [Cluster],
-    /// Where its mesh's indices start in the shared buffer.
-    mesh_start: u32,
+/// One object in one state.
+struct Drawing<'a> {
+    index: usize,
+    object: &'a RenderObject,
+    state: u32,
+    batching: &'a Batching,
+    batcher: &'a mut DrawBatcher,
 }
 
-/// What to do about the back faces of a double-sided surface.
-#[derive(Clone, Copy, PartialEq)]
-enum Backs {
-    InPlace,
-    /// A solid seen from outside hides its own.
-    Skipped,
-    /// It is sent twice, a side at a time.
-    SentLast,
-    /// Its triangles are too small to repay that, so the clusters that face away go last instead.
-    ClustersLast,
-}
-
-impl<'a> Culler<'a> {
-    pub fn new(
-        gpu_scene: &'a GpuScene,
-        config: &RenderConfig,
-        states: &'a DrawStates,
-        framing: &Framing,
-        posed: &'a PosedScene,
-        frustum: &'a Frustum,
-        visibility: &'a Visibility,
-    ) -> Self {
-        let margin = states.all.iter().map(|state| state.desc.margin).fold(0.0, f32::max);
-        let usual_texel = 2.0 * framing.bounds.radius() / AUTO_SHADOW_SIZE as f32;
-        Self {
-            gpu_scene,
-            states,
-            posed,
-            visibility,
-            frustum,
-            wide_frustum: Frustum::new(frustum.camera, config.size, margin),
-            shadow_tolerance: TOLERANCE * usual_texel.max(visibility.nearest_pixel),
-            largest_subject_radius: framing.largest_subject_radius(),
-            scale: config.common().scale,
-            is_on: config.culls(),
-        }
+impl Drawing<'_> {
+    fn push(&mut self, sides: Sides, draw: DrawCommand, depth: f32) {
+        let key = BatchKey { state: self.state, mirrored: self.object.mirrored, sides };
+        self.batcher.push(key, self.batching.order, draw, depth);
     }
 
+    /// Adds some faces, less the sides that cannot show. `is_large` says that they are worth sending twice.
+    fn add(&mut self, draw: DrawCommand, depth: f32, kind: FaceKind, facing: Facing, is_large: impl FnOnce() -> bool) {
+        let Batching { primitives, cull, occludes, order, .. } = *self.batching;
+        let is_wanted = match primitives {
+            Primitives::Hull => kind.has_hull,
+            Primitives::HullOfSolids => kind.has_hull && kind.is_on_solid,
+            Primitives::HullOfSheets => kind.has_hull && !kind.is_on_solid,
+            _ => true,
+        };
+        let (hides_backs, sorts_sides) = (occludes && kind.is_on_solid, occludes && order == DrawOrder::FrontToBack);
+        let fronts = facing.has_fronts && cull != Cull::FRONT;
+        let backs = facing.has_backs && cull != Cull::BACK && !hides_backs;
+        match (is_wanted && fronts, is_wanted && backs) {
+            (false, false) => {}
+            (true, false) if hides_backs && cull == Cull::NONE => self.push(Sides::Fronts, draw, depth),
+            (true, true) if sorts_sides && is_large() => {
+                self.push(Sides::Fronts, draw, depth);
+                self.push(Sides::Backs, draw, LAST);
+            }
+            (_, true) if sorts_sides && facing.is_mostly_backs => self.push(Sides::OfState, draw, LAST),
+            _ => self.push(Sides::OfState, draw, depth),
+        }
+    }
+}
+
+const EITHER_WAY: Facing = Facing { has_fronts: true, has_backs: true, is_mostly_backs: false };
+
+impl Culler<'_> {
     pub fn add_object(&self, index: usize, seen: &ObjectVisibility, batcher: &mut DrawBatcher) {
         let object = &self.posed.objects[index];
-        let casts = |cascade: usize| {
-            let region = self.visibility.cascades[cascade].region;
-            !(if self.is_on { seen.caster.intersection(region) } else { seen.caster }).is_empty()
-        };
-        let is_in_view = seen.is_in_view || !self.is_on;
-        let is_near_view = is_in_view || self.wide_frustum.touches(&object.bounds);
-        if object.bounds.is_empty() || !(is_near_view || casts(0)) {
+        if object.bounds.is_empty() {
             return;
         }
-        let own_detail = self.detail(index, is_in_view, 1.0);
-        let Camera { eye, near, .. } = self.frustum.camera;
-        let is_inside = self.posed.instance_bounds[self.instance(index)].distance_to(eye.into()) <= 2.0 * near;
-        let least_room =
-            if self.is_on { LEAST_ROOM * self.scale * self.frustum.pixel_size_at(&object.bounds) } else { 0.0 };
-        // A sky or a vast floor has no lines.
-        let has_edges =
-            is_near_view && object.edge_room > least_room && object.bounds.radius() <= self.largest_subject_radius;
-
+        let is_near_view = !self.is_on || seen.is_in_view || self.sight.is_near_view(&object.bounds);
         for &state in &self.states.of_material[object.variant as usize] {
-            let batching @ Batching { order, primitives, cull, view, has_margin, .. } =
-                self.states.batching[state as usize];
-            match primitives {
-                Primitives::MeshFromOutside if is_inside => continue,
-                Primitives::MeshFromInside if !is_inside => continue,
-                Primitives::Edges(list) => {
-                    if has_edges {
-                        self.add_edges(index, state, list, least_room / object.stretch, batcher);
-                    }
-                    continue;
-                }
-                _ => {}
+            let batching = &self.states.batching[state as usize];
+            let is_inside_view = match batching.view {
+                ViewKind::Light(_) if !self.is_on => !seen.caster.is_empty(),
+                ViewKind::Light(cascade) => !seen.caster.intersection(self.sight.cascades[cascade].region).is_empty(),
+                ViewKind::Camera => !self.is_on || seen.is_in_view || (is_near_view && batching.has_margin),
+            };
+            if !is_inside_view || (self.sight.hides_any(batching.view) && !self.sight.shows(batching, &object.bounds)) {
+                continue;
             }
-            let (depth, detail) = match view {
-                ViewKind::Light(cascade) if !casts(cascade) => continue,
-                ViewKind::Light(cascade) if is_in_view || cascade == 0 => (0.0, &own_detail),
-                ViewKind::Light(cascade) => {
-                    (0.0, &self.detail(index, false, self.visibility.cascades[cascade].transform.x))
-                }
-                ViewKind::Camera if is_in_view => (seen.depth, &own_detail),
-                ViewKind::Camera if is_near_view && has_margin => (seen.depth, &self.detail(index, true, 1.0)),
-                _ => continue,
-            };
-            let mut push = |sides: Sides, draw: DrawCommand, depth: f32| {
-                batcher.push(BatchKey { state, mirrored: object.mirrored, sides }, order, draw, depth)
-            };
-            let is_two_sided = self.is_on && order == DrawOrder::FrontFacesFirst && cull == Cull::NONE;
-            let backs = if is_two_sided { self.backs(index, detail) } else { Backs::InPlace };
-            let (sides, cull) =
-                if backs == Backs::Skipped { (Sides::Fronts, Cull::BACK) } else { (Sides::OfState, cull) };
-
-            if backs == Backs::SentLast {
-                push(Sides::Fronts, detail.draw, depth);
-                push(Sides::Backs, detail.draw, LAST);
-            } else if detail.clusters.is_empty() {
-                push(sides, detail.draw, depth);
-            } else if order == DrawOrder::BackToFront {
-                let placement = &self.posed.placements[self.instance(index)];
-                for cluster in detail.clusters {
-                    let depth = self.frustum.depth(placement.transform_point3a(cluster.centre.into()));
-                    push(sides, object.piece(detail.mesh_start, &cluster.indices), depth);
-                }
-            } else {
-                let culler = self.cluster_culler(index, batching);
-                for cluster in detail.clusters.iter().filter(|cluster| culler.needs(cluster, cull)) {
-                    let goes_last = backs == Backs::ClustersLast && culler.is_behind(cluster);
-                    push(
-                        sides,
-                        object.piece(detail.mesh_start, &cluster.indices),
-                        if goes_last { LAST } else { depth },
-                    );
-                }
+            let mut drawing = Drawing { index, object, state, batching, batcher };
+            match batching.primitives {
+                Primitives::Edges(list) => self.add_edges(&mut drawing, list),
+                _ => self.add_faces(&mut drawing, if batching.view == ViewKind::Camera { seen.depth } else { 0.0 }),
             }
         }
     }
 
-    /// Those with more room than `least`, in the mesh's units.
-    fn add_edges(&self, index: usize, state: u32, list: EdgeList, least: f32, batcher: &mut DrawBatcher) {
-        let (geometry, object) = (&self.gpu_scene.geometry, &self.posed.objects[index]);
-        for run in self.gpu_scene.objects[index].edges.map(|entry| &geometry.edges.runs[entry as usize][list as usize])
-        {
+    fn add_faces(&self, drawing: &mut Drawing<'_>, depth: f32) {
+        let (object, view, frustum) = (drawing.object, drawing.batching.view, self.sight.frustum);
+        let Camera { eye, near, .. } = frustum.camera;
+        let around = &self.posed.instance_bounds[self.gpu_scene.objects[drawing.index].instance as usize];
+        let is_outside = view != ViewKind::Camera || around.distance_to(eye.into()) > 2.0 * near;
+        let is_large = |bounds: &Aabb, draw: DrawCommand| {
+            let least = (LARGE_TRIANGLE * frustum.pixel_size_at(bounds)).powi(2) * (draw.index_count / 3) as f32;
+            self.is_on && object.form != Form::Flat && 4.0 * bounds.half_size().length_squared() >= least
+        };
+        let level = self.level(drawing);
+        let is_small = self.is_on && object.bounds.radius() < SMALL_OBJECT * frustum.pixel_size_at(&object.bounds);
+        let is_whole = |level: &Level| {
+            is_small && level.indices.len() < 3 * FEW_TRIANGLES && drawing.batching.order != DrawOrder::BackToFront
+        };
+        let Some((level, mesh_start)) = level.filter(|(level, _)| !level.clusters.is_empty() && !is_whole(level))
+        else {
+            let draw = level.map_or(object.whole, |(level, start)| object.piece(start, &level.indices));
+            let kind = FaceKind { is_on_solid: is_outside && object.form == Form::Solid, has_hull: true };
+            return drawing.add(draw, depth, kind, EITHER_WAY, || is_large(&object.bounds, draw));
+        };
+
+        let (placement, mesh) = (self.placement(drawing), self.gpu_scene.objects[drawing.index].mesh as usize);
+        let (viewpoint, openings) =
+            (Viewpoint::new(self.sight.place(view), placement), &self.gpu_scene.scene.meshes[mesh].openings);
+        for cluster in &level.clusters {
+            let (draw, bounds) = (object.piece(mesh_start, &cluster.indices), cluster.bounds.transformed(placement));
+            let mut facing = viewpoint.facing(cluster);
+            // A mesh that bends keeps only the rough place and heading of its clusters.
+            if !object.is_rigid {
+                facing = Facing { is_mostly_backs: facing.is_mostly_backs, ..EITHER_WAY };
+            }
+            let is_seen_into = || openings.iter().any(|it| viewpoint.sees_through(it, &cluster.bounds));
+            let kind =
+                FaceKind { is_on_solid: is_outside && cluster.kind.is_on_solid && !is_seen_into(), ..cluster.kind };
+            let is_unwanted = !facing.has_fronts
+                && (drawing.batching.cull == Cull::BACK || (drawing.batching.occludes && kind.is_on_solid));
+            if is_unwanted || (self.is_on && object.is_rigid && !self.sight.shows(drawing.batching, &bounds)) {
+                continue;
+            }
+            let depth = match drawing.batching.order {
+                DrawOrder::Any => 0.0,
+                DrawOrder::BackToFront => frustum.depth(bounds.centre()),
+                // In coarse steps, so that neighbours still merge into one draw.
+                DrawOrder::FrontToBack => {
+                    f32::from_bits(frustum.depth(bounds.centre()).max(0.0).to_bits() & !0x1F_FFFF)
+                }
+            };
+            drawing.add(draw, depth, kind, facing, || is_large(&bounds, draw));
+        }
+    }
+
+    /// The coarsest level that will do, and where its mesh's indices start. `None` for the whole object as it is.
+    fn level(&self, Drawing { index, object, batching, .. }: &Drawing<'_>) -> Option<(&Level, u32)> {
+        // A blended part's clusters are what sorts it.
+        if !object.has_choices || !(self.is_on || batching.order == DrawOrder::BackToFront) {
+            return None;
+        }
+        let tolerance = match batching.view {
+            ViewKind::Light(cascade) => SHADOW_TOLERANCE * self.sight.cascades[cascade].transform.w,
+            ViewKind::Camera => {
+                let most = (if batching.has_margin { OUTLINE_TOLERANCE } else { TOLERANCE })
+                    * self.sight.frustum.pixel_size_at(&object.bounds);
+                (TOLERANCE_OF_RADIUS * object.bounds.radius()).clamp(0.1 * most, most)
+            }
+        };
+        let part = self.gpu_scene.part(&self.gpu_scene.objects[*index]);
+        let levels = if batching.needs_only_shape && !part.shapes.is_empty() { &part.shapes } else { &part.levels };
+        let level = levels.iter().rfind(|level| level.error <= tolerance / object.stretch).unwrap_or(&levels[0]);
+        Some((level, object.whole.first_index - part.levels[0].indices.start))
+    }
+
+    /// Those that have not faded out.
+    fn add_edges(&self, drawing: &mut Drawing<'_>, list: EdgeList) {
+        let (geometry, object) = (&self.gpu_scene.geometry, drawing.object);
+        let least_room = |bounds: &Aabb| {
+            if self.is_on { LEAST_ROOM * self.scale * self.sight.frustum.pixel_size_at(bounds) } else { 0.0 }
+        };
+        if object.edge_room <= least_room(&object.bounds) || object.bounds.radius() > self.largest_subject_radius {
+            return;
+        }
+        let entries = self.gpu_scene.objects[drawing.index].edges;
+        for run in entries.iter().flat_map(|&entry| &geometry.edges.runs[entry as usize][list as usize]) {
+            let own = run.bounds.filter(|_| self.is_on).map(|it| it.transformed(self.placement(drawing)));
+            let least = least_room(&own.unwrap_or(object.bounds)) / object.stretch;
             let count = run.rooms.partition_point(|&room| room > least);
+            if count == 0 || own.is_some_and(|bounds| !self.sight.shows(drawing.batching, &bounds)) {
+                continue;
+            }
             for start in (0..count).step_by(MOST_EDGES_IN_DRAW) {
                 let draw = DrawCommand {
                     index_count: 6 * (count - start).min(MOST_EDGES_IN_DRAW) as u32,
@@ -172,54 +202,13 @@ impl<'a> Culler<'a> {
                     vertex_offset: 4 * (run.first as i32 + start as i32),
                     ..object.whole
                 };
-                batcher.push(BatchKey { state, mirrored: false, sides: Sides::OfState }, DrawOrder::Any, draw, 0.0);
+                let key = BatchKey { state: drawing.state, mirrored: false, sides: Sides::OfState };
+                drawing.batcher.push(key, DrawOrder::Any, draw, 0.0);
             }
         }
     }
 
-    /// One level serves all passes: a caster that differed from its own surface would shadow it.
-    fn detail(&self, index: usize, is_seen: bool, fineness: f32) -> Detail<'_> {
-        let (gpu_scene, object @ RenderObject { bounds, .. }) = (self.gpu_scene, &self.posed.objects[index]);
-        // A blended part's clusters are what sorts it.
-        let is_blended = || gpu_scene.variants[object.variant as usize].features.alpha == AlphaMode::Blend;
-        if !object.has_choices || !(self.is_on || is_blended()) {
-            return Detail { draw: object.whole, clusters: &[], mesh_start: 0 };
-        }
-        let mut tolerance = self.shadow_tolerance / fineness;
-        if is_seen {
-            let most = TOLERANCE * self.frustum.pixel_size_at(bounds);
-            tolerance = (TOLERANCE_OF_RADIUS * bounds.radius()).max(0.1 * most).min(most).min(tolerance);
-        }
-        let levels = &gpu_scene.part(&gpu_scene.objects[index]).levels;
-        let level = levels.iter().rfind(|level| level.error <= tolerance / object.stretch).unwrap_or(&levels[0]);
-        let mesh_start = object.whole.first_index - levels[0].indices.start;
-        Detail { draw: object.piece(mesh_start, &level.indices), clusters: &level.clusters, mesh_start }
-    }
-
-    fn backs(&self, index: usize, detail: &Detail<'_>) -> Backs {
-        let RenderObject { form, bounds, .. } = &self.posed.objects[index];
-        let squared_radius_in_pixels = (bounds.radius() / self.frustum.pixel_size_at(bounds)).powi(2);
-        let least_per_triangle = if detail.clusters.is_empty() { 0.5 } else { 16.0 };
-        match form {
-            Form::Flat => Backs::InPlace,
-            Form::Solid if self.frustum.is_outside(&self.posed.instance_bounds[self.instance(index)]) => Backs::Skipped,
-            _ if least_per_triangle * (detail.draw.index_count / 3) as f32 <= squared_radius_in_pixels => {
-                Backs::SentLast
-            }
-            _ => Backs::ClustersLast,
-        }
-    }
-
-    fn cluster_culler(&self, index: usize, Batching { view, has_margin, .. }: Batching) -> ClusterCuller<'_> {
-        let placement = &self.posed.placements[self.instance(index)];
-        let frustum = if has_margin { &self.wide_frustum } else { self.frustum };
-        match view {
-            ViewKind::Light(_) => ClusterCuller::light(&self.visibility.fit, placement),
-            ViewKind::Camera => ClusterCuller::camera(frustum, placement, self.posed.objects[index].stretch),
-        }
-    }
-
-    fn instance(&self, object: usize) -> usize {
-        self.gpu_scene.objects[object].instance as usize
+    fn placement(&self, drawing: &Drawing<'_>) -> &Affine3A {
+        &self.posed.placements[self.gpu_scene.objects[drawing.index].instance as usize]
     }
 }

@@ -5,7 +5,9 @@ use super::culling::Culler;
 use super::frustum::Frustum;
 use super::ground::ground_bounds;
 use super::objects::{ObjectVisibility, Visibility};
+use super::occlusion::OcclusionBuffer;
 use super::pose::PosedScene;
+use super::sight::Sight;
 use super::view::View;
 use crate::gpu::DrawCommand;
 use crate::render::config::RenderConfig;
@@ -20,7 +22,11 @@ pub struct DrawList {
     pub uniforms: FrameUniforms,
     /// The texels of each cascade that are drawn, from its corner.
     pub shadow_area: [u32; 2],
+    /// For each cascade, the corner and size of the part that the picture reads.
+    pub shadow_scissors: Vec<[[u32; 2]; 2]>,
     batcher: DrawBatcher,
+    /// The camera's and the light's.
+    occlusion: [OcclusionBuffer; 2],
     of_objects: Vec<ObjectVisibility>,
 }
 
@@ -39,18 +45,6 @@ impl DrawList {
         let ground = if config.has_ground() { ground_bounds(framing.bounds, light) } else { Aabb::default() };
         let visibility =
             Visibility::new(config, framing, &posed.objects, &frustum, light, ground, &mut self.of_objects);
-
-        self.batcher.reset(states.all.len());
-        let culler = Culler::new(gpu_scene, config, states, framing, posed, &frustum, &visibility);
-        for (index, object) in self.of_objects.iter().enumerate() {
-            culler.add_object(index, object, &mut self.batcher);
-        }
-        for (state, it) in (0..).zip(&states.all).filter(|(_, it)| it.desc.procedural_vertices > 0) {
-            let draw =
-                DrawCommand { index_count: it.desc.procedural_vertices, instance_count: 1, ..DrawCommand::default() };
-            self.batcher.push(BatchKey { state, mirrored: false, sides: Sides::OfState }, it.desc.order, draw, 0.0);
-        }
-        self.batcher.sort(&states.batching);
 
         let ([width, height], fit) = (config.size.map(|side| side as f32), visibility.fit);
         let [used, side] = [fit.area, config.shadow_map().size].map(|size| UVec2::from(size).as_vec2());
@@ -73,7 +67,7 @@ impl DrawList {
             eye: camera.eye.extend(camera.is_perspective().into()),
             forward: camera.forward().extend(frustum.pixel_size),
             light: light.extend(fit.resolution()),
-            viewport: Vec4::new(width, height, config.samples as f32, 0.0),
+            viewport: Vec4::new(width, height, config.samples as f32, config.cascade_share().recip()),
             shadow_area: (used / side, (used - 1.0) / side).into(),
             ground_corner: corner.extend(0.0),
             ground_size: size.extend(0.0),
@@ -84,6 +78,23 @@ impl DrawList {
             light_cones: view.lights.map(cone),
             ground_anchor: framing.bounds.centre().extend(framing.bounds.radius()),
         };
+
+        self.batcher.reset(states.all.len());
+        let seen = (visibility, &self.of_objects[..]);
+        let sight =
+            &Sight::new((gpu_scene, states, posed), config, (&frustum, &self.uniforms), seen, &mut self.occlusion);
+        self.shadow_scissors = sight.cascades.iter().map(|it| it.scissor(fit.area)).collect();
+        let (largest_subject_radius, scale) = (framing.largest_subject_radius(), config.common().scale);
+        let culler = Culler { gpu_scene, states, posed, sight, largest_subject_radius, scale, is_on: config.culls() };
+        for (index, object) in self.of_objects.iter().enumerate() {
+            culler.add_object(index, object, &mut self.batcher);
+        }
+        for (state, it) in (0..).zip(&states.all).filter(|(_, it)| it.desc.procedural_vertices > 0) {
+            let draw =
+                DrawCommand { index_count: it.desc.procedural_vertices, instance_count: 1, ..DrawCommand::default() };
+            self.batcher.push(BatchKey { state, mirrored: false, sides: Sides::OfState }, it.desc.order, draw, 0.0);
+        }
+        self.batcher.sort(&states.batching);
     }
 
     pub fn draws(&self) -> &[DrawCommand] {

@@ -33,7 +33,7 @@ impl Frustum {
     }
 
     /// How far outside each side a point is.
-    pub fn beyond(&self, point: Vec3A) -> Vec4 {
+    fn beyond(&self, point: Vec3A) -> Vec4 {
         let ([x, y, z, offset], point) = (self.sides, point - Vec3A::from(self.camera.eye));
         x * point.x + y * point.y + z * point.z + offset
     }
@@ -43,31 +43,37 @@ impl Frustum {
         self.beyond(bounds.centre()).cmple(x.abs() * half.x + y.abs() * half.y + z.abs() * half.z).all()
     }
 
-    /// Whether the whole of a box lies ahead of the eye, so that nothing in it is seen from within.
-    pub fn is_outside(&self, bounds: &Aabb) -> bool {
-        self.depth_range(bounds)[0] > self.camera.near
-    }
-
     pub fn depth(&self, point: Vec3A) -> f32 {
         (point - Vec3A::from(self.camera.eye)).dot(self.camera.forward().into())
     }
 
-    fn depth_range(&self, bounds: &Aabb) -> [f32; 2] {
+    pub fn depth_range(&self, bounds: &Aabb) -> [f32; 2] {
         let reach = bounds.half_size().dot(Vec3A::from(self.camera.forward()).abs());
         [-reach, reach].map(|offset| (self.depth(bounds.centre()) + offset).max(0.0))
     }
 
     /// A pixel's size in the world, at the nearest point of a box.
     pub fn pixel_size_at(&self, bounds: &Aabb) -> f32 {
-        self.pixel_size * if self.camera.is_perspective() { self.depth_range(bounds)[0] } else { 1.0 }
+        self.pixel_size_at_depth(self.depth_range(bounds)[0])
+    }
+
+    pub fn pixel_size_at_depth(&self, depth: f32) -> f32 {
+        self.pixel_size * if self.camera.is_perspective() { depth } else { 1.0 }
     }
 
     /// The corners of the slice of the view that holds a box.
     pub fn corners_around(&self, bounds: &Aabb) -> [Vec3; 8] {
         let [near, far] = self.depth_range(bounds);
-        let slice = Aabb { min: (-self.half_size).extend(near).into(), max: self.half_size.extend(far).into() };
-        slice.corners().map(|corner| {
-            let across = corner.truncate() * if self.camera.is_perspective() { corner.z } else { 1.0 };
+        self.corners(Aabb { min: Vec3A::new(0.0, 0.0, near), max: Vec3A::new(1.0, 1.0, far) })
+    }
+
+    /// Those of a part of the view, which is given from 0 to 1 across and down, and by distance ahead.
+    pub fn corners(&self, part: Aabb) -> [Vec3; 8] {
+        part.corners().map(|corner| {
+            let across = (2.0 * corner.truncate() - 1.0)
+                * Vec2::new(1.0, -1.0)
+                * self.half_size
+                * if self.camera.is_perspective() { corner.z } else { 1.0 };
             self.camera.eye + self.camera.axes * across.extend(-corner.z)
         })
     }

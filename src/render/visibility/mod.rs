@@ -7,10 +7,14 @@ mod draw_list;
 mod frustum;
 mod ground;
 mod objects;
+mod occluders;
+mod occlusion;
 mod pose;
+mod receivers;
 mod shadow_fit;
+mod sight;
 mod view;
 
 pub use draw_list::DrawList;
-pub use pose::{PosedScene, StreamUpdate};
+pub use pose::{BufferUpdate, PosedScene};
 pub use view::{View, ViewParams};

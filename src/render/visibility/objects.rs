@@ -10,6 +10,9 @@ use glam::{Affine3A, Vec3, Vec4};
 /// A cascade is centred this share of its half-width ahead of where the scene begins.
 const CASCADE_LEAD: f32 = 0.6;
 
+/// Outside this share of its width, `sunlight.glsl` may read the next coarser one too.
+const CASCADE_CORE: f32 = 0.84;
+
 /// One object, as the camera and the light see it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ObjectVisibility {
@@ -23,8 +26,8 @@ pub struct ObjectVisibility {
 pub struct Visibility {
     pub fit: ShadowFit,
     pub cascades: Vec<Cascade>,
-    /// A pixel's size in the world, at the nearest object in view.
-    pub nearest_pixel: f32,
+    /// Around the objects in view, and the ground.
+    pub visible: Aabb,
 }
 
 impl Visibility {
@@ -58,7 +61,7 @@ impl Visibility {
         }));
 
         let pixel_at = |bounds: &Aabb| if bounds.is_empty() { 0.0 } else { frustum.pixel_size_at(bounds) };
-        let (nearest_pixel, visible) = (pixel_at(&visible), visible.union(ground));
+        let visible = visible.union(ground);
         if !visible.is_empty() {
             let view = frustum.corners_around(&visible).map(|corner| to_light.transform_point3(corner));
             receivers = receivers.intersection(Aabb::around(view));
@@ -72,13 +75,16 @@ impl Visibility {
             let whole = casters.union(framing.bounds.transformed(&to_light));
             ShadowFit::new(to_light, whole, whole, config.shadow_size, 0.0)
         };
-        let (camera, half_width) = (frustum.camera, 0.5 * fit.texel * config.shadow_size as f32);
+        let share = config.cascade_share();
+        let (camera, half_width) = (frustum.camera, 0.5 * share * fit.texel * config.shadow_size as f32);
         let finer = (1..config.cascades.count as i32).map(|index| {
             let scale = config.cascades.ratio.powi(index);
             let ahead = framing.bounds.distance_to(camera.eye.into()) + CASCADE_LEAD * half_width / scale;
-            fit.cascade(scale, camera.eye + ahead * camera.forward(), for_view.region)
+            fit.cascade(scale, share, camera.eye + ahead * camera.forward(), for_view.region)
         });
-        let coarsest = Cascade { region: for_view.region, transform: Vec4::new(1.0, 0.0, 0.0, fit.resolution()) };
-        Self { fit, cascades: [coarsest].into_iter().chain(finer).collect(), nearest_pixel }
+        let coarsest = Cascade::new(for_view.region, Vec4::new(1.0, 0.0, 0.0, fit.resolution()), 1.0);
+        let mut cascades: Vec<Cascade> = [coarsest].into_iter().chain(finer).collect();
+        (1..cascades.len()).for_each(|at| cascades[at - 1].hole = cascades[at].square(CASCADE_CORE * share));
+        Self { fit, cascades, visible }
     }
 }

@@ -1,12 +1,12 @@
 //! The scene in one pose: where each object is, and the bytes that tell the GPU so.
 
-use crate::gpu::{DrawCommand, Stream};
-use crate::render::interface::{INSTANCES, InstanceData, NORMALS, POSITIONS, TANGENTS, WELDED};
-use crate::render::resources::{GpuScene, WELDED_SCALE, packed_directions, packed_tangents};
-use crate::scene::{Aabb, AnimationTime, Deformed, Form, Pose};
+use crate::gpu::{Buffer, DrawCommand};
+use crate::render::interface::{INSTANCES, InstanceData, JointData, RestVertex};
+use crate::render::resources::{GpuScene, rest_vertices};
+use crate::scene::{Aabb, AnimationTime, Form, JointBounds, Pose};
 use bytemuck::cast_slice;
 use glam::{Affine3A, Mat4, Vec4};
-use rayon::prelude::*;
+use std::borrow::Cow;
 
 /// What culling reads of an object, kept together because it is read for every object in every frame.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +24,7 @@ pub struct RenderObject {
     pub form: Form,
     /// Whether it has coarser levels or clusters to choose among.
     pub has_choices: bool,
+    pub is_rigid: bool,
 }
 
 impl RenderObject {
@@ -45,32 +46,61 @@ pub struct PosedScene {
     pub bounds: Aabb,
 }
 
-/// Bytes for a stream, from an element on.
-pub struct StreamUpdate {
-    pub stream: Stream,
-    pub first: usize,
+/// Bytes for a buffer.
+pub struct BufferUpdate<'a> {
+    pub buffer: &'a Buffer,
+    pub offset: usize,
     pub bytes: Vec<u8>,
 }
 
-fn instance_data(placement: Affine3A, base_color: Vec4, anchor: Aabb) -> InstanceData {
-    let rows = Mat4::from(placement).transpose();
-    InstanceData {
-        row_x: rows.x_axis,
-        row_y: rows.y_axis,
-        row_z: rows.z_axis,
-        base_color,
-        anchor: anchor.centre().extend(anchor.radius()),
+fn joint_data(transform: &Affine3A) -> JointData {
+    let rows = Mat4::from(*transform).transpose();
+    JointData { row_x: rows.x_axis, row_y: rows.y_axis, row_z: rows.z_axis }
+}
+
+/// Stages the joints and whatever morphs. Returns the box in the world of each part of each instance that deforms.
+fn deform<'a>(
+    gpu_scene: &'a GpuScene,
+    pose: &Pose,
+    placements: &[Affine3A],
+    updates: &mut Vec<BufferUpdate<'a>>,
+) -> Vec<Vec<Aabb>> {
+    let (scene, Some(skinning)) = (&gpu_scene.scene, &gpu_scene.skinning) else { return Vec::new() };
+    let skins: Vec<Vec<Affine3A>> = scene.skins.iter().map(|skin| skin.posed(pose)).collect();
+    let mut joints: Vec<JointData> = skins.iter().flatten().map(joint_data).collect();
+    let mut bounds = vec![Vec::new(); placements.len()];
+    for (index, instance) in scene.instances.iter().enumerate().filter(|(_, it)| scene.meshes[it.mesh].deforms()) {
+        joints.push(joint_data(&placements[index].inverse()));
+        let mut at_rest: Cow<'_, [JointBounds]> = skinning.bounds[instance.mesh][..].into();
+        if let Some(morphed) = scene.morphed(instance, pose) {
+            let offset = skinning.first_rest[index] * size_of::<RestVertex>();
+            updates.push(BufferUpdate {
+                buffer: &skinning.rest,
+                offset,
+                bytes: cast_slice(&rest_vertices(&morphed)).to_vec(),
+            });
+            at_rest = scene.meshes[instance.mesh].joint_bounds(&morphed.positions).into();
+        }
+        let own = instance.skin.map_or(&[][..], |skin| &skins[skin]);
+        bounds[index] = at_rest.iter().map(|part| part.posed(own, &placements[index])).collect();
     }
+    updates.push(BufferUpdate { buffer: &skinning.joints, offset: 0, bytes: cast_slice(&joints).to_vec() });
+    bounds
+}
+
+fn instance_data(placement: Affine3A, base_color: Vec4, anchor: Aabb) -> InstanceData {
+    let JointData { row_x, row_y, row_z } = joint_data(&placement);
+    InstanceData { row_x, row_y, row_z, base_color, anchor: anchor.centre().extend(anchor.radius()) }
 }
 
 impl PosedScene {
-    pub fn new(gpu_scene: &GpuScene, animation: AnimationTime) -> (Self, Vec<StreamUpdate>) {
+    pub fn new(gpu_scene: &GpuScene, animation: AnimationTime) -> (Self, Vec<BufferUpdate<'_>>) {
         let (scene, geometry) = (&gpu_scene.scene, &gpu_scene.geometry);
         let pose = scene.pose(animation);
         let placements: Vec<Affine3A> =
             scene.instances.iter().map(|instance| scene.placement(instance, &pose)).collect();
-        let deformed: Vec<Option<Deformed>> =
-            scene.instances.par_iter().map(|instance| scene.deform(instance, &pose)).collect();
+        let mut updates = Vec::new();
+        let deformed = deform(gpu_scene, &pose, &placements, &mut updates);
         let mesh_bounds: Vec<Aabb> = scene.meshes.iter().map(|mesh| mesh.bounds()).collect();
 
         let count = gpu_scene.objects.len();
@@ -78,12 +108,8 @@ impl PosedScene {
         for (index, object) in (0..).zip(&gpu_scene.objects) {
             let (instance, mesh, part) = (object.instance as usize, object.mesh as usize, gpu_scene.part(object));
             let placement = placements[instance];
-            let local = deformed[instance].as_ref().map_or(part.bounds, |posed| {
-                Aabb::around(
-                    scene.meshes[mesh].indices_of(&part.levels[0]).iter().map(|&index| posed.positions[index as usize]),
-                )
-            });
-            let bounds = local.transformed(&placement);
+            let posed = deformed.get(instance).and_then(|parts| parts.get(object.part as usize));
+            let bounds = posed.copied().unwrap_or_else(|| part.bounds.transformed(&placement));
             let stretch = stretch(&placement);
             let indices = &part.levels[0].indices;
             objects.push(RenderObject {
@@ -100,7 +126,8 @@ impl PosedScene {
                 edge_room: stretch * geometry.edges.most_room(object.edges),
                 mirrored: placement.matrix3.determinant() < 0.0,
                 form: gpu_scene.variants[object.variant as usize].form,
-                has_choices: part.levels.len() > 1 || !part.levels[0].clusters.is_empty(),
+                has_choices: !part.shapes.is_empty() || !part.levels[0].clusters.is_empty(),
+                is_rigid: posed.is_none(),
             });
             instances.push(instance_data(
                 placement,
@@ -109,19 +136,11 @@ impl PosedScene {
             ));
         }
 
-        let mut updates = vec![StreamUpdate { stream: INSTANCES, first: 0, bytes: cast_slice(&instances).to_vec() }];
-        for (posed, &first) in
-            deformed.iter().zip(&geometry.first_vertex).filter_map(|(posed, first)| Some((posed.as_ref()?, first)))
-        {
-            let streams = [
-                (POSITIONS, cast_slice(&posed.positions).to_vec()),
-                (NORMALS, packed_directions(&posed.normals, 1.0)),
-                (TANGENTS, packed_tangents(&posed.tangents)),
-                (WELDED, packed_directions(&posed.welded, WELDED_SCALE)),
-            ];
-            let present = streams.into_iter().filter(|(_, bytes)| !bytes.is_empty());
-            updates.extend(present.map(|(stream, bytes)| StreamUpdate { stream, first: first as usize, bytes }));
-        }
+        updates.push(BufferUpdate {
+            buffer: geometry.buffer(INSTANCES),
+            offset: 0,
+            bytes: cast_slice(&instances).to_vec(),
+        });
         let mut instance_bounds = vec![Aabb::default(); placements.len()];
         for (object, posed) in gpu_scene.objects.iter().zip(&objects) {
             let whole = &mut instance_bounds[object.instance as usize];

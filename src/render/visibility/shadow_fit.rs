@@ -1,7 +1,7 @@
 //! Where the shadow map lies, and how fine it is.
 
 use crate::scene::Aabb;
-use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 /// Texels left empty around the casters, both sides together.
 const RIM_TEXELS: f32 = 6.0;
@@ -27,22 +27,53 @@ pub struct Cascade {
     pub region: Aabb,
     /// As `FrameUniforms::shadow_cascades` has it.
     pub transform: Vec4,
+    /// The part of it that is drawn, in the coarsest one's UV.
+    pub window: Aabb,
+    /// Where the picture reads only finer ones, likewise.
+    pub hole: Aabb,
+}
+
+impl Cascade {
+    pub fn new(region: Aabb, transform: Vec4, share: f32) -> Self {
+        let whole = Self { region, transform, window: Aabb::default(), hole: Aabb::default() };
+        Self { window: whole.square(share), ..whole }
+    }
+
+    /// The middle of its tile, `share` as wide, in the coarsest one's UV.
+    pub fn square(&self, share: f32) -> Aabb {
+        let corner = |own: f32| (own - self.transform.yz()) / self.transform.x;
+        Aabb {
+            min: corner(0.5 - 0.5 * share).extend(f32::MIN).into(),
+            max: corner(0.5 + 0.5 * share).extend(f32::MAX).into(),
+        }
+    }
+
+    pub fn is_read_at(&self, footprint: &Aabb) -> bool {
+        let inside = footprint.intersection(self.window);
+        !inside.is_empty() && inside.union(self.hole) != self.hole
+    }
+
+    /// The corner and size of its window, in its own texels.
+    pub fn scissor(&self, area: [u32; 2]) -> [[u32; 2]; 2] {
+        let own = |uv: Vec3A| (uv.truncate() * self.transform.x + self.transform.yz()) * UVec2::from(area).as_vec2();
+        let [start, end] = [own(self.window.min), own(self.window.max).ceil()].map(|it| it.as_uvec2().min(area.into()));
+        [start, end.max(start) - start].map(Into::into)
+    }
 }
 
 impl ShadowFit {
-    /// A square `scale` times as fine, around a point of the world. It moves in whole texels, so edges do not crawl.
-    pub fn cascade(&self, scale: f32, centre: Vec3, casters: Aabb) -> Cascade {
+    /// A square `scale` times as fine, around a point of the world, that is `share` as wide as its tile.
+    /// It moves in whole texels, so edges do not crawl.
+    pub fn cascade(&self, scale: f32, share: f32, centre: Vec3, casters: Aabb) -> Cascade {
         let (texel, texels) = (self.texel / scale, self.area[0] as f32);
         let from_middle =
             ((self.to_light.transform_point3a(centre.into()) - self.region.centre()).truncate() / texel).round();
-        let (middle, half) = (self.region.centre().truncate() + from_middle * texel, 0.5 * texels * texel);
+        let (middle, half) = (self.region.centre().truncate() + from_middle * texel, 0.5 * share * texels * texel);
         let square =
             Aabb { min: (middle - half).extend(f32::MIN).into(), max: (middle + half).extend(f32::MAX).into() };
         let offset = 0.5 - 0.5 * scale - from_middle * Vec2::new(1.0, -1.0) / texels;
-        Cascade {
-            region: casters.intersection(square),
-            transform: Vec4::new(scale, offset.x, offset.y, texel.max(self.depth_range() / DEPTH_STEPS)),
-        }
+        let resolution = texel.max(self.depth_range() / DEPTH_STEPS);
+        Cascade::new(casters.intersection(square), Vec4::new(scale, offset.x, offset.y, resolution), share)
     }
 
     /// Covers only where `casters` and `receivers`, both in light space, overlap as the light sees them.

@@ -5,6 +5,7 @@ mod edges;
 mod junctions;
 mod normals;
 mod shells;
+mod solids;
 
 pub use junctions::find_junctions;
 pub use normals::remade_welded_normals;
@@ -26,6 +27,7 @@ impl Mesh {
         normals::make_missing(self, &mut faces);
         (self.form, self.facing) = shells.form(self, &faces);
         self.vertices.welded = normals::welded(&faces, &self.vertices.positions, |face| shells.has_hull(face));
+        (self.vertices.is_on_solid, self.openings) = solids::find(self, &faces, &shells);
         let pieces = edges::pieces(&faces);
         edges::list(self, &faces, &pieces, materials);
         pieces

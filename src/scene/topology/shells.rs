@@ -1,7 +1,7 @@
 //! Shells: faces joined edge to edge. Each is wound one way on the whole, and either suits a hull or does not.
 
 use super::adjacency::Faces;
-use crate::scene::{Form, Material, Mesh};
+use crate::scene::{Alpha, Form, Material, Mesh};
 use glam::{DVec3, Vec3};
 
 /// An open shell that bulges this much hides its own backs from most places. A sphere's bulge is 1, and a room's about -1.
@@ -12,18 +12,28 @@ const LEAST_DENSE_BULGE: f64 = -0.5;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Default)]
-struct Shell {
-    faces: usize,
+pub struct Shell {
+    pub faces: usize,
     /// As its majority is wound.
     bulge: f64,
-    is_open: bool,
+    pub is_open: bool,
+    /// Whether any face has holes in it, or is wound against the rest.
+    is_leaky: bool,
     has_one_sided: bool,
     is_see_through: bool,
 }
 
+impl Shell {
+    /// Whether it faces outward and would hide its own backs, were its openings capped.
+    pub fn could_be_solid(&self) -> bool {
+        !self.is_leaky && self.bulge > if self.is_open { LEAST_BULGE } else { 1e-6 }
+    }
+}
+
 pub struct Shells {
-    all: Vec<Shell>,
-    of_face: Vec<u32>,
+    pub all: Vec<Shell>,
+    /// Past the end of `all` for a face with no area.
+    pub of_face: Vec<u32>,
     /// For each face, whether it is wound against most of its shell.
     is_against: Vec<bool>,
 }
@@ -41,9 +51,11 @@ impl Shells {
             }
         }
         for (part, material) in faces.parts.iter().zip(materials) {
-            for &shell in shells.of_face[part.clone()].iter().filter(|&&shell| shell != NONE) {
-                shells.all[shell as usize].has_one_sided |= !material.double_sided;
-                shells.all[shell as usize].is_see_through |= material.is_see_through();
+            for face in part.clone().filter(|&face| shells.of_face[face] != NONE) {
+                let shell = &mut shells.all[shells.of_face[face] as usize];
+                shell.has_one_sided |= !material.double_sided;
+                shell.is_see_through |= material.is_see_through();
+                shell.is_leaky |= material.alpha != Alpha::Opaque || shells.is_against[face];
             }
         }
         shells

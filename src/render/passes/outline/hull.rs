@@ -2,9 +2,8 @@
 
 use super::pen::{Layer, Pen};
 use crate::gpu::{Blend, Stream};
-use crate::render::interface::{COLORS, FIRST_UVS, Features, INSTANCES, POSITIONS, SECOND_UVS, WELDED};
+use crate::render::interface::{AlphaMode, COLORS, FIRST_UVS, Features, INSTANCES, POSITIONS, SECOND_UVS, WELDED};
 use crate::render::resources::{DrawStateDesc, Hull, MaterialVariant, Primitives};
-use crate::scene::Form;
 use ash::vk::{self, CullModeFlags as Cull};
 use glam::Vec4;
 
@@ -22,17 +21,16 @@ pub fn states(material: &MaterialVariant, pen: &Pen) -> Vec<DrawStateDesc> {
         state = pen.draws(state, layer, if layer == Layer::SheetBacks { Blend::NoColor } else { Blend::Replace });
         state.constants.outline = if is_extruded { pen.shape } else { Vec4::ZERO };
         let cull = if material.hull == (Hull::Drawn { inside_out: true }) { Cull::BACK } else { Cull::FRONT };
-        DrawStateDesc { cull, primitives, ..state }
+        DrawStateDesc { cull, primitives, needs_only_shape: material.features.alpha == AlphaMode::Opaque, ..state }
     };
-    let as_sheet = |primitives| [Layer::SheetBacks, Layer::SheetHull].map(|layer| state(layer, primitives));
     match material.hull {
         Hull::Replaced | Hull::None => Vec::new(),
-        _ if is_drawn || material.double_sided => vec![state(Layer::Hull, Primitives::Mesh)],
-        // A solid hides its own backs, unless the eye is in it.
-        _ if material.form == Form::Solid => [state(Layer::Hull, Primitives::MeshFromOutside)]
-            .into_iter()
-            .chain(as_sheet(Primitives::MeshFromInside))
-            .collect(),
-        _ => as_sheet(Primitives::Mesh).into(),
+        Hull::Drawn { .. } => vec![state(Layer::Hull, Primitives::Mesh)],
+        Hull::Generated if material.double_sided => vec![state(Layer::Hull, Primitives::Hull)],
+        Hull::Generated => vec![
+            state(Layer::Hull, Primitives::HullOfSolids),
+            state(Layer::SheetBacks, Primitives::HullOfSheets),
+            state(Layer::SheetHull, Primitives::HullOfSheets),
+        ],
     }
 }

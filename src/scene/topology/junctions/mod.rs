@@ -5,7 +5,7 @@ mod crossings;
 mod search;
 
 use super::edges::Piece;
-use crate::scene::{Edges, Junctions, Scene};
+use crate::scene::{Junctions, Scene};
 use search::{Found, rigid_objects};
 
 /// A scene with more triangles than this is not searched, so that the search never holds up a picture.
@@ -33,6 +33,5 @@ pub fn find_junctions(scene: &Scene, pieces: &[Vec<Piece>]) -> Junctions {
             }
         }
     }
-    junctions.edges.values_mut().for_each(Edges::sort);
     junctions
 }

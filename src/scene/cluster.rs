@@ -1,0 +1,49 @@
+//! Cuts a level into clusters, which are culled one by one.
+
+use super::Aabb;
+use super::mesh::{Cluster, FaceKind, Vertices, at_corners, face_normal};
+use super::simplify::Piece;
+use glam::Vec3;
+use std::collections::BTreeMap;
+
+impl Piece {
+    /// The triangles in the order to draw them, and the clusters that they make up.
+    pub fn clustered(&self, vertices: &Vertices, indices: &[u32]) -> (Vec<u32>, Vec<Cluster>) {
+        let mut of_kind: BTreeMap<FaceKind, Vec<u32>> = BTreeMap::new();
+        for triangle in indices.as_chunks::<3>().0 {
+            of_kind.entry(vertices.kind_of(at_corners(&self.origins, triangle))).or_default().extend(triangle);
+        }
+        // Small clusters have narrow cones, but a large mesh would have too many to cull in each frame.
+        let most = (indices.len() / 3 / 1024).clamp(32, 128).next_multiple_of(4);
+        let (adapter, mut ordered, mut clusters) = (self.adapter(), Vec::with_capacity(indices.len()), Vec::new());
+        for (kind, indices) in of_kind {
+            let meshlets = meshopt::build_meshlets(&indices, &adapter, 128, most, 0.8);
+            let mut coned: Vec<_> =
+                meshlets.iter().map(|meshlet| (meshlet, meshopt::compute_meshlet_bounds(meshlet, &adapter))).collect();
+            // Clusters that face the same way are culled together. Side by side, the survivors merge into few draws.
+            coned.sort_by_key(|(_, cone)| cone.cone_axis.map(|component| (2.0 * component).round() as i8));
+            for (meshlet, cone) in coned {
+                let start = ordered.len();
+                let corners: Vec<u32> = meshlet.triangles.iter().map(|&corner| corner.into()).collect();
+                let corners = meshopt::optimize_vertex_cache(&corners, meshlet.vertices.len());
+                ordered.extend(corners.into_iter().map(|corner| meshlet.vertices[corner as usize]));
+                clusters.push(Cluster {
+                    indices: start as u32..ordered.len() as u32,
+                    bounds: Aabb::around(meshlet.vertices.iter().map(|&vertex| self.positions[vertex as usize])),
+                    // meshopt gives no axis for a cone wider than a hemisphere, but ordering still has a use for one.
+                    cone_axis: Vec3::from(cone.cone_axis)
+                        .try_normalize()
+                        .unwrap_or_else(|| self.mean_normal(&ordered[start..])),
+                    cone_cutoff: cone.cone_cutoff,
+                    kind,
+                });
+            }
+        }
+        (ordered, clusters)
+    }
+
+    fn mean_normal(&self, indices: &[u32]) -> Vec3 {
+        let normal = |triangle: &[u32]| face_normal(at_corners(&self.positions, triangle));
+        indices.chunks_exact(3).map(normal).sum::<Vec3>().normalize_or_zero()
+    }
+}
