@@ -33,7 +33,10 @@ impl Mesh {
                 bounds: Aabb::around(indices.iter().map(|&it| vertices.positions[it as usize])),
                 cone_axis: Vec3::ZERO,
                 cone_cutoff: 1.0,
-                kind: FaceKind { is_on_solid: kinds().all(|it| it.is_on_solid), has_hull: kinds().any(|it| it.has_hull) },
+                kind: FaceKind {
+                    is_on_solid: kinds().all(|it| it.is_on_solid),
+                    has_hull: kinds().any(|it| it.has_hull),
+                },
             }
         };
         let starts = level.indices.clone().step_by(3 * triangles);
