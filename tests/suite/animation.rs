@@ -50,6 +50,18 @@ fn a_skinned_mesh_is_culled_by_its_posed_bounds_and_posed_in_all_three_passes() 
 }
 
 #[test]
+fn skinning_is_a_timed_pass_of_the_frames_that_change_a_skins_pose() {
+    let moved = |model: Model, node| model.animated(node, "translation", "LINEAR", &[0., 0., 0., 1., 0., 0.]).scene();
+    let is_skinned = |studio: &mut Studio, settings| {
+        let frame = studio.0.draw(&studio.look(settings), inkpass::Probe::Passes).unwrap();
+        frame.passes.iter().any(|pass| pass.name == "skinning" && pass.gpu_time.is_some())
+    };
+    let mut studio = Studio::new(moved(Model::cube().skinned(), 1));
+    assert!(is_skinned(&mut studio, "size=64x64 time=1") && !is_skinned(&mut studio, "size=64x64 time=1"));
+    assert!(!is_skinned(&mut Studio::new(moved(Model::cube(), 0)), "size=64x64 time=1"));
+}
+
+#[test]
 fn render_writes_sequences_and_bench_plays_a_clip() {
     let folder = Folder::new();
     folder.write("m.glb", Model::cube().animated(0, "translation", "LINEAR", &[0., 0., 0., 2., 0., 0.]).glb());

@@ -92,3 +92,36 @@ fn a_depth_prepass_has_its_own_timing_and_saves_shading_with_the_same_picture() 
     });
     assert!(with < 0.95 * without, "{with} against {without}");
 }
+
+fn triangles(studio: &mut Studio, settings: &str, pass: &str) -> u64 {
+    let frame = studio.0.draw(&studio.look(settings), Probe::Passes).unwrap();
+    frame.passes.iter().find(|it| it.name == pass).unwrap().triangles
+}
+
+#[test]
+fn what_a_wall_hides_from_the_camera_or_the_light_is_not_drawn_and_shows_once_past_its_edge() {
+    let scene = |across: f32| {
+        let nodes = json!([{ "mesh": 0 }, { "mesh": 1, "translation": [across, 0, 2], "scale": [2, 2, 0.1] }]);
+        Studio::new(Model::sphere(128, 1.0).and(Model::cube().colored([1.0; 4])).with_nodes(nodes).scene())
+    };
+    let view = "style=cel size=320x240 ground=false camera.position=0,0,9 camera.target=0,0,0 light.direction=0,0.05,1";
+    let (mut hidden, mut half_hidden) = (scene(0.0), scene(2.0));
+    for pass in ["shadow", "main"] {
+        let [none, some] = [&mut hidden, &mut half_hidden].map(|studio| triangles(studio, view, pass));
+        assert!(none <= 24 && some > 200, "{pass}: {none} and {some}");
+    }
+    for studio in [&mut hidden, &mut half_hidden] {
+        let [full, off] = ["full", "off"].map(|it| studio.draw(&format!("{view} optimize={it}")));
+        assert!(difference(&full, &off, PAPER) < 1.0);
+    }
+}
+
+#[test]
+fn a_scans_back_faces_are_drawn_only_where_they_show_through_its_opening() {
+    let mut studio = Studio::new(Model::sphere(48, 0.85).with("materials/0/doubleSided", json!(true)).scene());
+    let from = |height: i32| format!("{FLAT} size=300x300 camera.position=0,{height},0.5 camera.target=0,0,0");
+    let [into_opening, away] = [5, -5].map(|height| triangles(&mut studio, &from(height), "main"));
+    assert!(away < into_opening, "{away} and {into_opening}");
+    let [full, off] = ["full", "off"].map(|it| studio.draw(&format!("{} optimize={it}", from(5))));
+    assert!(full[(150, 150)] == off[(150, 150)] && difference(&full, &off, [255; 3]) < 2.0);
+}

@@ -1,4 +1,4 @@
-"""Time and peak memory against the size of the input, in each format: python3 benches/scaling/measure.py
+"""Time and peak memory against the size of the input, in each format: python3 benches/scaling/scaling.py
 
 It writes its own inputs to a temporary folder, and needs NumPy, GNU time and a release build.
 """
