@@ -46,7 +46,7 @@ pub mod cli;
 pub use error::Error;
 pub use export::{Export, ExportOptions, Parameters, Target};
 pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Probe};
-pub use render::{Frame, Look, PassReport, Renderer, ShaderStats, shader_stats};
+pub use render::{Frame, Grouping, Look, PassReport, Renderer, ShaderStats, shader_stats, shader_stats_for};
 pub use scene::{BuiltIn, ClipInfo, Corners, Effort, Info, Scene};
 pub use settings::{Recipe, Settings, Styled, Values, common_params, preset_names};
 pub use shader::{Header, Style};

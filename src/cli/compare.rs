@@ -1,64 +1,53 @@
 //! `inkpass compare`.
 
-use super::terminal::{note, print, print_table, table};
-use crate::measure::{Report, compare, comparison_table};
+use super::options::percent;
+use super::outputs::{self, Content, Outputs};
+use super::terminal::{note, print, print_table, status_of};
+use crate::measure::{Later, Named, Report, series_page};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-const CHECK_FAILED: u8 = 3;
-
-/// Compares two reports from 'bench --json', and exits with 3 if the new one is significantly slower or lacks a run
+/// Holds reports from 'bench --json' against the first, and exits with 3 if one is slower or lacks a run
 #[derive(clap::Args)]
 pub struct Args {
     /// The report to compare against
     #[arg(value_name = "BASE.json")]
     base: PathBuf,
-    /// The report to judge
-    #[arg(value_name = "NEW.json")]
-    new: PathBuf,
+    /// The reports to judge
+    #[arg(value_name = "NEW.json", required = true)]
+    new: Vec<PathBuf>,
     /// The largest slowdown that passes
     #[arg(long, value_name = "PERCENT", default_value = "5", value_parser = percent)]
     fail_above: f64,
-}
-
-fn percent(text: &str) -> Result<f64, &'static str> {
-    text.trim_end_matches('%')
-        .parse()
-        .ok()
-        .filter(|percent| *percent >= 0.0)
-        .ok_or("it takes a percentage of 0 or more")
+    /// One self-contained page for all of them (- is stdout)
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (base, new) = (Report::read(&args.base)?, Report::read(&args.new)?);
-    let verdicts = compare(&base, &new)?;
-    if !verdicts.differences.is_empty() {
-        let rows = verdicts.differences.iter().map(|it| vec![it.what.clone(), it.base.clone(), it.new.clone()]);
-        print(table(&["what differs", "base", "new"], rows) + "\n")?;
-    }
-    print_table(&comparison_table(&base, &new, &verdicts.comparisons))?;
-    for warning in &new.warnings {
-        note(format_args!("warning: {warning}"));
-    }
-    for warning in base.warnings.iter().filter(|warning| !new.warnings.contains(warning)) {
-        note(format_args!("warning: in the baseline, {warning}"));
-    }
+    let paths = || [&args.base].into_iter().chain(&args.new);
+    Outputs::check(&args.html, Content::Report)?.protect(paths())?;
+    let read = |path: &PathBuf| {
+        let report = Report::read(path)?;
+        let tag = if report.tag.is_empty() { String::new() } else { format!(" ({})", report.tag) };
+        Ok((format!("{}{tag}", path.display()), report))
+    };
+    let reports: Vec<Named> = paths().map(read).collect::<Result<_>>()?;
+    let against_first = |new| Later::new(&reports[0], new, args.fail_above);
+    let laters: Vec<Later<'_>> = reports[1..].iter().map(against_first).collect::<Result<_>>()?;
 
-    let mut status = ExitCode::SUCCESS;
-    for slower in verdicts.regressions(args.fail_above) {
-        print(format_args!(
-            "regression: {} of {} is {:.1}% slower{}",
-            slower.timing,
-            new.runs[slower.run].label,
-            100.0 * (slower.ratio - 1.0),
-            if slower.interval.is_some() { "" } else { ", with too few frames to rule that out" }
-        ))?;
-        status = CHECK_FAILED.into();
+    for (name, report) in &reports {
+        report.warnings.iter().for_each(|warning| note(format_args!("warning: in {name}, {warning}")));
     }
-    for label in &verdicts.missing {
-        print(format_args!("missing: {} has no run {label}", args.new.display()))?;
-        status = CHECK_FAILED.into();
+    for later in &laters {
+        print(format_args!("{} against {}: {}\n", later.name, reports[0].0, later.yardstick))?;
+        print_table(&later.differences)?;
+        print_table(&later.comparisons)?;
+        later.findings.iter().try_for_each(|finding| print(&finding.text))?;
     }
-    Ok(status)
+    if let Some(path) = &args.html {
+        outputs::write(path, series_page(&reports, &laters)?.as_bytes())?;
+    }
+    Ok(status_of(laters.iter().flat_map(|later| &later.findings).map(|finding| finding.outcome)))
 }

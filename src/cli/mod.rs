@@ -1,8 +1,10 @@
 //! The command line, one file a command.
 
 mod bench;
+mod check;
 mod compare;
 mod devices;
+mod diff;
 mod export;
 mod info;
 mod options;
@@ -29,8 +31,10 @@ struct Cli {
 enum Command {
     Render(render::Args),
     Export(export::Args),
-    Bench(bench::Args),
+    Bench(Box<bench::Args>),
     Compare(compare::Args),
+    Check(check::Args),
+    Diff(diff::Args),
     #[cfg(feature = "viewer")]
     View(view::Args),
     Stats(stats::Args),
@@ -45,8 +49,10 @@ pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Render(args) => render::run(&args).map(done),
         Command::Export(args) => export::run(&args).map(done),
-        Command::Bench(args) => bench::run(&args).map(done),
+        Command::Bench(args) => bench::run(&args),
         Command::Compare(args) => compare::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Diff(args) => diff::run(&args),
         #[cfg(feature = "viewer")]
         Command::View(args) => view::run(&args).map(done),
         Command::Stats(args) => stats::run(&args).map(done),

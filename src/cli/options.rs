@@ -11,6 +11,12 @@ pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(key, value)| (key.trim().into(), value.into())).ok_or("write it as KEY=VALUE")
 }
 
+/// Reads a percentage, with or without its sign.
+pub fn percent(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number.filter(|percent| *percent >= 0.0).ok_or("it takes a percentage of 0 or more")
+}
+
 #[derive(clap::Args, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Settings")]
 pub struct SettingsOptions {

@@ -1,10 +1,12 @@
 //! Results go to stdout; progress and notes go to stderr.
 
+use crate::measure::Outcome;
 use anyhow::{Context, Result};
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static STDOUT_IS_RESERVED: AtomicBool = AtomicBool::new(false);
@@ -84,4 +86,9 @@ pub fn print_table(it: &crate::measure::Table) -> Result<()> {
 pub fn progress(steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {msg}").expect("the template is valid");
     ProgressBar::new(steps).with_style(style)
+}
+
+/// 3 if a check that the user asked for did not hold.
+pub fn status_of(outcomes: impl IntoIterator<Item = Outcome>) -> ExitCode {
+    if outcomes.into_iter().any(|outcome| outcome == Outcome::Failed) { 3.into() } else { ExitCode::SUCCESS }
 }

@@ -1,11 +1,11 @@
 //! The `spirv` target: the modules of every pass, with a manifest, a C header and the reference scene.
 
 use super::manifest::{self, ExportedPass, WHITE};
-use super::specialization::with_defaults;
 use super::{Files, Job, reference};
 use crate::files::encode_png;
 use crate::gpu::ShaderModule;
 use crate::settings::KEY;
+use crate::shader::specialize::with_defaults;
 use anyhow::{Result, ensure};
 use bytemuck::{bytes_of, cast_slice};
 use image::{Rgba, RgbaImage};

@@ -1,14 +1,9 @@
-//! A pipeline's specialization constants: their names, and their values as a module's defaults.
+//! The names and values of a pipeline's specialization constants.
 
 use crate::gpu::PipelineDesc;
 use crate::render::interface::Features;
+use crate::shader::Header;
 use crate::shader::constants::{Scalar, scalars};
-use crate::shader::{Header, reflect};
-use anyhow::Result;
-use rspirv::binary::Assemble;
-use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Decoration, Op, Word};
-use std::collections::HashMap;
 
 /// A pass's constant, or a style's parameter with a constant for each component.
 pub struct Constant {
@@ -36,26 +31,4 @@ pub fn constants(pipeline: &PipelineDesc, header: &Header) -> Vec<Constant> {
         Some(Constant { name, first_id, values, is_of_style })
     };
     of_passes.chain(of_style).map_while(with_values).collect()
-}
-
-/// The module with `values`, by id, as its defaults, so that it draws right in an engine that cannot specialize.
-pub fn with_defaults(words: &[u32], values: &[u32]) -> Result<Vec<u32>> {
-    let mut module = reflect::parse(words)?;
-    let value = |annotation: &Instruction| match annotation.operands[..] {
-        [Operand::IdRef(constant), Operand::Decoration(Decoration::SpecId), Operand::LiteralBit32(id)] => {
-            Some((constant, *values.get(id as usize)?))
-        }
-        _ => None,
-    };
-    let value_of: HashMap<Word, u32> = module.annotations.iter().filter_map(value).collect();
-    for constant in &mut module.types_global_values {
-        let Some(&value) = constant.result_id.and_then(|id| value_of.get(&id)) else { continue };
-        let (opcode, operands) = match (constant.class.opcode, value) {
-            (Op::SpecConstant, _) => (Op::SpecConstant, vec![Operand::LiteralBit32(value)]),
-            (_, 0) => (Op::SpecConstantFalse, Vec::new()),
-            _ => (Op::SpecConstantTrue, Vec::new()),
-        };
-        *constant = Instruction::new(opcode, constant.result_type, constant.result_id, operands);
-    }
-    Ok(module.assemble())
 }

@@ -6,7 +6,7 @@ use super::image::color_level;
 use super::usage::Usage;
 use super::{Buffer, Gpu, Image};
 use anyhow::Result;
-use ash::vk;
+use ash::vk::{self, CommandBufferUsageFlags as Flags};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::CString;
@@ -20,6 +20,7 @@ pub struct CommandBuffer {
     pub(super) pool: Owned<vk::CommandPool>,
     fence: Owned<vk::Fence>,
     is_pending: bool,
+    repeats: usize,
     /// These reach the images only on submission, so that a recording that is dropped or fails changes nothing.
     recorded_uses: RefCell<HashMap<vk::Image, RecordedUse>>,
 }
@@ -34,7 +35,7 @@ impl CommandBuffer {
             let fence = gpu.own(device.create_fence(&Default::default(), None), name, ash::Device::destroy_fence)?;
             let one = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw).command_buffer_count(1);
             let raw = device.allocate_command_buffers(&one).trying_to("allocate a command buffer")?[0];
-            Ok(Self { raw, pool, fence, is_pending: false, recorded_uses: RefCell::default() })
+            Ok(Self { raw, pool, fence, is_pending: false, repeats: 1, recorded_uses: RefCell::default() })
         }
     }
 
@@ -60,14 +61,26 @@ impl CommandBuffer {
     }
 
     pub fn begin(&mut self) -> Result<()> {
+        self.begin_repeated(1)
+    }
+
+    /// Starts commands that one submission runs `repeats` times over. They must not need what an image held before.
+    pub fn begin_repeated(&mut self, repeats: usize) -> Result<()> {
         self.wait()?;
         self.recorded_uses.get_mut().clear();
-        let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        self.repeats = repeats;
+        let usage = if repeats > 1 { Flags::SIMULTANEOUS_USE } else { Flags::ONE_TIME_SUBMIT };
+        let info = vk::CommandBufferBeginInfo::default().flags(usage);
         // SAFETY: after the wait, the pool's one buffer is not in use.
         unsafe {
             self.device().reset_command_pool(self.pool.raw, Default::default()).trying_to("reset a command pool")?;
-            self.device().begin_command_buffer(self.raw, &once).trying_to("start recording")
+            self.device().begin_command_buffer(self.raw, &info).trying_to("start recording")?;
         }
+        if repeats > 1 {
+            // The first barriers of each image wait for the submission before, and not for these same commands.
+            self.buffer_barrier(Usage::Any, Usage::Any);
+        }
+        Ok(())
     }
 
     pub fn submit(&mut self) -> Result<()> {
@@ -75,7 +88,7 @@ impl CommandBuffer {
     }
 
     pub(super) fn submit_between(&mut self, waits: &[vk::Semaphore], signals: &[vk::Semaphore]) -> Result<()> {
-        let (buffers, stages) = ([self.raw], vec![vk::PipelineStageFlags::ALL_COMMANDS; waits.len()]);
+        let (buffers, stages) = (vec![self.raw; self.repeats], vec![vk::PipelineStageFlags::ALL_COMMANDS; waits.len()]);
         let work = vk::SubmitInfo::default()
             .wait_semaphores(waits)
             .wait_dst_stage_mask(&stages)

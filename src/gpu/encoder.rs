@@ -130,7 +130,7 @@ impl RenderEncoder<'_> {
     pub fn bind_pipeline(&self, pipeline: &Pipeline) {
         let (device, raw) = self.parts();
         // SAFETY: see the type.
-        unsafe { device.cmd_bind_pipeline(raw, vk::PipelineBindPoint::GRAPHICS, pipeline.0.raw) }
+        unsafe { device.cmd_bind_pipeline(raw, vk::PipelineBindPoint::GRAPHICS, pipeline.handle.raw) }
     }
 
     /// Front faces run anticlockwise, unless the transform mirrors them.

@@ -52,10 +52,15 @@ pub struct Image {
     /// As of the last submission. Recording alone does not change it.
     pub(super) last_use: Arc<Mutex<Usage>>,
     /// A swapchain's images are not ours to free.
-    _storage: Option<(Owned<vk::Image>, Memory)>,
+    storage: Option<(Owned<vk::Image>, Memory)>,
 }
 
 impl Image {
+    /// The memory that it takes.
+    pub fn bytes(&self) -> u64 {
+        self.storage.as_ref().map_or(0, |(_, memory)| memory.allocation.size())
+    }
+
     pub fn new(gpu: &Gpu, name: &str, desc: ImageDesc) -> Result<Self> {
         let (device, [width, height]) = (&gpu.0.raw, desc.size);
         let info = (vk::ImageCreateInfo::default().image_type(vk::ImageType::TYPE_2D).array_layers(1))
@@ -110,7 +115,7 @@ impl Image {
                 .bind_image_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset())
                 .trying_to("bind an image")?;
             let image = Self::around(gpu, name, handle.raw, desc)?;
-            Ok(Self { _storage: Some((handle, memory)), ..image })
+            Ok(Self { storage: Some((handle, memory)), ..image })
         }
     }
 
@@ -127,7 +132,7 @@ impl Image {
             raw,
             view: gpu.own(view, name, ash::Device::destroy_image_view)?,
             last_use: Arc::new(Mutex::new(Usage::None)),
-            _storage: None,
+            storage: None,
         })
     }
 }

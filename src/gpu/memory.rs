@@ -46,6 +46,11 @@ impl Gpu {
         self.0.adapter.memory_types.iter().any(|flags| flags.contains(Flags::LAZILY_ALLOCATED))
     }
 
+    /// The bytes of all its buffers and images.
+    pub(crate) fn allocated_bytes(&self) -> u64 {
+        locked(&self.0.allocator).generate_report().total_allocated_bytes
+    }
+
     pub(super) fn allocate(
         &self,
         name: &str,

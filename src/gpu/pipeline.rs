@@ -1,11 +1,11 @@
 //! Graphics pipelines, made from a plain description.
 
 use super::device::Owned;
-use super::error::Explain;
 use super::{PipelineLayout, Stream};
 use anyhow::{Result, ensure};
-use ash::{khr, vk};
+use ash::vk;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 #[derive(Clone, Debug, Eq)]
 pub struct ShaderModule {
@@ -68,22 +68,23 @@ pub struct PipelineDesc {
     pub depth_bias: [u8; 2],
 }
 
-/// The driver compiler's figures for one stage.
-pub struct Executable {
-    pub stage: String,
-    pub name: String,
-    pub figures: Vec<(String, f64)>,
+pub struct Pipeline {
+    pub(super) handle: Owned<vk::Pipeline>,
+    /// How long the driver took to make it.
+    pub build_time: Duration,
 }
-
-pub struct Pipeline(pub(super) Owned<vk::Pipeline>);
 
 impl Pipeline {
     pub fn new(layout: &PipelineLayout, desc: &PipelineDesc) -> Result<Self> {
         Self::with_flags(layout, desc, vk::PipelineCreateFlags::empty())
     }
 
-    fn with_flags(layout: &PipelineLayout, desc: &PipelineDesc, flags: vk::PipelineCreateFlags) -> Result<Self> {
-        let gpu = &layout.handle.gpu;
+    pub(super) fn with_flags(
+        layout: &PipelineLayout,
+        desc: &PipelineDesc,
+        flags: vk::PipelineCreateFlags,
+    ) -> Result<Self> {
+        let (gpu, start) = (&layout.handle.gpu, Instant::now());
         let modules = [
             (vk::ShaderStageFlags::VERTEX, Some(&desc.vertex)),
             (vk::ShaderStageFlags::FRAGMENT, desc.fragment.as_ref()),
@@ -157,44 +158,9 @@ impl Pipeline {
         // SAFETY: everything that `info` points to is a local that outlives the call.
         let made = unsafe { gpu.0.raw.create_graphics_pipelines(gpu.0.pipeline_cache, &[info], None) };
         let name = format!("the pipeline for {}", desc.fragment.as_ref().unwrap_or(&desc.vertex).name);
-        gpu.own(made.map(|made| made[0]).map_err(|(_, code)| code), &name, ash::Device::destroy_pipeline).map(Self)
-    }
-
-    /// Compiles a pipeline only to ask the compiler about it. Empty if the driver does not tell.
-    pub fn statistics(layout: &PipelineLayout, desc: &PipelineDesc) -> Result<Vec<Executable>> {
-        let gpu = &layout.handle.gpu;
-        if !gpu.info().compiler_statistics {
-            return Ok(Vec::new());
-        }
-        let pipeline = Self::with_flags(layout, desc, vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR)?;
-        let driver = khr::pipeline_executable_properties::Device::new(&gpu.0.instance.raw, &gpu.0.raw);
-        let (whole, action) =
-            (vk::PipelineInfoKHR::default().pipeline(pipeline.0.raw), "read the compiler's statistics");
-        let mut executables = Vec::new();
-        // SAFETY: the extension is on, the pipeline was made to capture, and each union is read as its format says.
-        unsafe {
-            for (index, properties) in (0..).zip(driver.get_pipeline_executable_properties(&whole).trying_to(action)?) {
-                let one = vk::PipelineExecutableInfoKHR::default().pipeline(pipeline.0.raw).executable_index(index);
-                let figure = |statistic: &vk::PipelineExecutableStatisticKHR<'_>| {
-                    let value = match statistic.format {
-                        vk::PipelineExecutableStatisticFormatKHR::BOOL32 => statistic.value.b32.into(),
-                        vk::PipelineExecutableStatisticFormatKHR::INT64 => statistic.value.i64 as f64,
-                        vk::PipelineExecutableStatisticFormatKHR::UINT64 => statistic.value.u64 as f64,
-                        _ => statistic.value.f64,
-                    };
-                    (statistic.name_as_c_str().unwrap_or_default().to_string_lossy().into(), value)
-                };
-                let figures =
-                    driver.get_pipeline_executable_statistics(&one).trying_to(action)?.iter().map(figure).collect();
-                let name = properties.name_as_c_str().unwrap_or_default().to_string_lossy().into();
-                executables.push(Executable {
-                    name,
-                    stage: format!("{:?}", properties.stages).to_lowercase(),
-                    figures,
-                });
-            }
-        }
-        Ok(executables)
+        let handle =
+            gpu.own(made.map(|made| made[0]).map_err(|(_, code)| code), &name, ash::Device::destroy_pipeline)?;
+        Ok(Self { handle, build_time: start.elapsed() })
     }
 }
 

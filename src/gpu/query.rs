@@ -41,6 +41,21 @@ impl Clock {
         let ticks = end.wrapping_sub(start) & (u64::MAX >> (64 - self.valid_bits));
         Duration::from_nanos((ticks as f64 * f64::from(self.period_ns)).round() as u64)
     }
+
+    /// The times in some stamps, which the CPU waited `waited` for. There are none if the GPU seems to have taken no
+    /// time, or longer than that, which is how a stamp of zero or one out of order looks.
+    fn read(self, opening: Option<u64>, stamps: &[u64], waited: Duration) -> Reading {
+        let (Some(&first), Some(&last)) = (stamps.first(), stamps.last()) else { return Reading::default() };
+        let possible = |span: Duration| (span <= waited.mul_f64(1.1)).then_some(span);
+        let spans = stamps.windows(2).map(|pair| possible(self.between(pair[0], pair[1]))).collect();
+        match (spans, possible(self.between(first, last))) {
+            (Some(spans), Some(total)) if !total.is_zero() => {
+                let busy = possible(self.between(opening.unwrap_or(first), last));
+                Reading { spans, total: Some(total), busy, ..Reading::default() }
+            }
+            _ => Reading::default(),
+        }
+    }
 }
 
 /// What the queries of one frame found.
@@ -48,6 +63,10 @@ impl Clock {
 pub struct Reading {
     /// From each timestamp to the next.
     pub spans: Vec<Duration>,
+    /// From the first to the last.
+    pub total: Option<Duration>,
+    /// From the start of the submission, before any cache flush or repeat, to the last timestamp.
+    pub busy: Option<Duration>,
     /// When the first was written, on the CPU's clock, where the device can relate the two.
     pub start: Option<Instant>,
     /// For each pass that drew.
@@ -138,23 +157,38 @@ impl Queries {
         self.passes_counted += 1;
     }
 
+    pub(super) fn stamps(&self) -> Result<Vec<u64>> {
+        results(self.timestamps.as_ref(), self.stamps_written)
+    }
+
     /// Call once the frame's fence has signalled.
-    pub fn read(&self) -> Result<Reading> {
-        let info = self.gpu.info();
-        let clock = Clock { valid_bits: info.timestamp_bits, period_ns: info.timestamp_period_ns };
-        let stamps = results::<u64>(self.timestamps.as_ref(), self.stamps_written)?;
+    pub(super) fn read(&self, opening: Option<u64>, waited: Duration) -> Result<Reading> {
+        let (clock, stamps) = (self.clock(), self.stamps()?);
+        let times = clock.read(opening, &stamps, waited);
         let named = |values: [u64; COUNTERS.len()]| {
             let all = COUNTERS.iter().map(|(_, name)| *name).zip(values);
             all.filter(|(name, _)| *name != "fragment_invocations" || !self.gpu.0.adapter.miscounts_fragments).collect()
         };
         Ok(Reading {
-            spans: stamps.windows(2).map(|pair| clock.between(pair[0], pair[1])).collect(),
-            start: stamps.first().and_then(|&first| {
+            start: times.total.and_then(|_| {
                 let (ticks, now) = self.now()?;
-                now.checked_sub(clock.between(first, ticks))
+                now.checked_sub(clock.between(stamps[0], ticks))
             }),
             counters: results(self.counters.as_ref(), self.passes_counted)?.into_iter().map(named).collect(),
+            ..times
         })
+    }
+
+    fn clock(&self) -> Clock {
+        let (instance, adapter) = (&self.gpu.0.instance, &self.gpu.0.adapter);
+        let mut clock = Clock { valid_bits: adapter.info.timestamp_bits, period_ns: adapter.info.timestamp_period_ns };
+        // MoltenVK estimates the period, and revises it as the GPU runs.
+        if offers(&adapter.extensions, ash::khr::portability_subset::NAME) {
+            // SAFETY: the physical device belongs to this instance.
+            clock.period_ns =
+                unsafe { instance.raw.get_physical_device_properties(adapter.raw) }.limits.timestamp_period;
+        }
+        clock
     }
 
     /// The device's counter and the CPU's clock at one moment.
@@ -200,5 +234,16 @@ mod tests {
         assert_eq!(intel.between(0xABC << 36 | 1000, 2000), Duration::from_nanos(52_080));
         let full = Clock { valid_bits: 64, period_ns: 1.0 };
         assert_eq!(full.between(u64::MAX - 4, 5), Duration::from_nanos(10));
+    }
+
+    #[test]
+    fn equal_stamps_are_a_pass_of_no_time_and_impossible_ones_are_no_times_at_all() {
+        let clock = Clock { valid_bits: 64, period_ns: 1000.0 };
+        let read = |stamps: [u64; 3]| clock.read(Some(4950), &stamps, Duration::from_micros(200));
+        let Reading { spans, total, busy, .. } = read([5000, 5000, 5100]);
+        assert_eq!((spans[0], total, busy), (Duration::ZERO, Some(spans[1]), Some(Duration::from_micros(150))));
+        for stamps in [[0, 5050, 5100], [5000, 0, 5100], [5000, 5110, 5100], [5000; 3], [0; 3], [5000, 5150, 5300]] {
+            assert!(read(stamps).spans.is_empty() && read(stamps).total.is_none(), "{stamps:?}");
+        }
     }
 }

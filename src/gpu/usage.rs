@@ -6,6 +6,8 @@ use ash::vk::{AccessFlags2 as Access, ImageLayout as Layout, PipelineStageFlags2
 pub enum Usage {
     /// New, or just taken from the swapchain.
     None,
+    /// Every read and write.
+    Any,
     Color,
     Depth,
     Sampled,
@@ -24,6 +26,7 @@ impl Usage {
         match self {
             // All stages, so that a barrier from here comes after any semaphore that the submission waits on.
             Self::None => (Stage::ALL_COMMANDS, Access::NONE, Layout::UNDEFINED),
+            Self::Any => (Stage::ALL_COMMANDS, Access::MEMORY_READ | Access::MEMORY_WRITE, Layout::GENERAL),
             Self::Color => (
                 Stage::COLOR_ATTACHMENT_OUTPUT,
                 Access::COLOR_ATTACHMENT_READ | Access::COLOR_ATTACHMENT_WRITE,

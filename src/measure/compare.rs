@@ -1,14 +1,18 @@
 //! Two reports, from separate runs, side by side.
 
-use super::report::{Comparison, Report, Run, Verdict, typed};
-use super::statistics::unpaired_ratio;
+use super::report::{Comparison, Report, Run, Timing, typed};
+use super::statistics::{Ratio, median, unpaired_ratio};
 use crate::gpu::DeviceKind;
+use crate::settings::KEY;
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 
-/// How far whole runs wander from each other, as a standard deviation. Software shares its processor with everything else.
+/// How far whole runs wander from each other, as a standard deviation, once each is set against its yardstick.
+const DRIFT_LEFT_ON_HARDWARE: f64 = 0.005;
+const DRIFT_LEFT_IN_SOFTWARE: f64 = 0.012;
+/// And with no yardstick. A processor is shared with everything else.
 const DRIFT_ON_HARDWARE: f64 = 0.01;
-const DRIFT_IN_SOFTWARE: f64 = 0.04;
+const DRIFT_ON_A_CPU: f64 = 0.04;
 
 /// Something other than time that is not the same in two reports.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,27 +34,35 @@ pub struct Verdicts {
     pub comparisons: Vec<Comparison>,
     /// The labels of the base report's runs that the new one lacks.
     pub missing: Vec<String>,
-}
-
-impl Verdicts {
-    /// The slowdowns of more than `percent` that are significant, or have too few samples to be ruled out.
-    pub fn regressions(&self, percent: f64) -> impl Iterator<Item = &Comparison> {
-        let is_over = move |it: &&Comparison| it.ratio > 1.0 + percent / 100.0;
-        self.comparisons.iter().filter(is_over).filter(|it| it.verdict == Verdict::Slower || it.interval.is_none())
-    }
+    /// How much longer the yardstick took in the new report, as a ratio. The comparisons have that taken out.
+    /// `None` if the reports are of different devices or drivers, or one has no such yardstick.
+    pub yardstick_ratio: Option<f64>,
 }
 
 /// Compares the runs that have the same label, or the only two.
 pub fn compare(base: &Report, new: &Report) -> Result<Verdicts> {
     let is_software = [base, new].iter().any(|report| report.device.kind == DeviceKind::Software);
-    let drift = if is_software { DRIFT_IN_SOFTWARE } else { DRIFT_ON_HARDWARE };
-    let (mut comparisons, mut of_runs) = (Vec::new(), Vec::new());
+    let is_one_device = (&base.device.name, &base.device.driver) == (&new.device.name, &new.device.driver);
+    let (mut comparisons, mut of_runs, mut yardstick_ratio) = (Vec::new(), Vec::new(), None);
     let mut unmatched: Vec<(usize, &Run)> = base.runs.iter().enumerate().collect();
     for (index, run) in new.runs.iter().enumerate() {
         let are_only = base.runs.len() == 1 && new.runs.len() == 1;
-        let Some(found) = unmatched.iter().position(|(_, old)| are_only || old.label == run.label) else { continue };
+        let Some(found) = unmatched.iter().position(|(_, old)| are_only || is_same_run(old, run)) else { continue };
         let old = unmatched.remove(found);
-        comparisons.extend(Comparison::all(old, (index, run), |old, new| unpaired_ratio(old, new, drift)));
+        let yardsticks = yardsticks([old.1, run]).filter(|_| is_one_device);
+        yardstick_ratio =
+            yardsticks.map(|[old, new]| median(&new.samples_ms) / median(&old.samples_ms)).or(yardstick_ratio);
+        let is_one_clip = old.1.is_moving() && step_of(base, old.1) == step_of(new, run);
+        comparisons.extend(Comparison::all(old, (index, run), |name, timings| {
+            let (yardsticks, drift) = match (yardsticks, is_software) {
+                (Some(_), true) => (yardsticks, DRIFT_LEFT_IN_SOFTWARE),
+                (_, true) => (None, DRIFT_ON_A_CPU),
+                _ if name == "wall" => (None, DRIFT_ON_A_CPU),
+                (Some(_), false) => (yardsticks, DRIFT_LEFT_ON_HARDWARE),
+                (None, false) => (None, DRIFT_ON_HARDWARE),
+            };
+            ratio(timings, yardsticks, is_one_clip, drift)
+        }));
         let with_details = !old.1.used.is_empty() && !run.used.is_empty();
         let facts = [(base, old.1), (new, run)].map(|(report, run)| run_facts(report, run, with_details));
         of_runs.push((&run.label, differences(facts)));
@@ -68,7 +80,49 @@ pub fn compare(base: &Report, new: &Report) -> Result<Verdicts> {
         }
     }
     let missing = unmatched.into_iter().map(|(_, run)| run.label.clone()).collect();
-    Ok(Verdicts { differences: all, comparisons, missing })
+    Ok(Verdicts { differences: all, comparisons, missing, yardstick_ratio })
+}
+
+/// The label of a run from a preset starts with its name, which an older report's lacks.
+fn is_same_run(old: &Run, new: &Run) -> bool {
+    let has_style_for_label = new.settings.get(KEY.style).is_some_and(|style| *style == old.label);
+    let as_it_was = match new.label.strip_suffix(&old.label).and_then(|rest| rest.strip_suffix(' ')) {
+        Some(preset) => !preset.contains('='),
+        None => has_style_for_label && !new.label.contains('='),
+    };
+    old.label == new.label || (old.setup.is_none() && as_it_was)
+}
+
+fn yardsticks(runs: [&Run; 2]) -> Option<[&Timing; 2]> {
+    let both = [runs[0].conditions.as_ref()?, runs[1].conditions.as_ref()?];
+    let are_alike =
+        both[0].yardstick_id == both[1].yardstick_id && both.iter().all(|it| !it.yardstick.samples_ms.is_empty());
+    are_alike.then(|| both.map(|it| &it.yardstick))
+}
+
+fn ratio(timings: [&Timing; 2], yardsticks: Option<[&Timing; 2]>, is_one_clip: bool, drift: f64) -> Ratio {
+    let [old, new] = [0, 1].map(|side| match yardsticks {
+        Some(both) => at_one_speed(timings[side], both[side], median(&both[0].samples_ms)),
+        None => timings[side].clone(),
+    });
+    if !is_one_clip {
+        return unpaired_ratio(&old.samples_ms, &new.samples_ms, drift);
+    }
+    // What the clip shows in each round is the same in both, so it is no part of the noise.
+    let [old, new] = Timing::paired([&old, &new]);
+    let usual = median(&old);
+    let levelled: Vec<f64> = old.iter().zip(new).map(|(old, new)| usual * new / old.max(1e-6)).collect();
+    unpaired_ratio(&vec![usual; levelled.len()], &levelled, drift)
+}
+
+/// What each sample would have been, had the yardsticks just before and after it taken `usual_ms`.
+fn at_one_speed(timing: &Timing, yardstick: &Timing, usual_ms: f64) -> Timing {
+    let yardstick = yardstick.by_round();
+    let scaled = |(round, ms): (usize, f64)| {
+        let around = yardstick.range(..round).next_back().into_iter().chain(yardstick.range(round..).next());
+        ms * usual_ms / median(&Vec::from_iter(around.map(|(_, ms)| *ms))).max(1e-6)
+    };
+    Timing { samples_ms: timing.by_round().into_iter().map(scaled).collect(), ..timing.clone() }
 }
 
 fn report_facts(report: &Report) -> BTreeMap<String, String> {
@@ -90,7 +144,7 @@ fn run_facts(report: &Report, run: &Run, with_details: bool) -> BTreeMap<String,
     let mut facts = BTreeMap::from([
         ("the input".into(), format!("{} ({} triangles)", run.scene, run.scene_triangles)),
         ("triangles drawn".into(), run.triangles_drawn().to_string()),
-        ("--step".into(), run.used.get("step").map_or_else(|| step_in(&report.command), typed)),
+        ("--step".into(), step_of(report, run)),
     ]);
     facts.extend(run.settings.iter().map(|(key, value)| (key.clone(), typed(value))));
     facts.extend(run.shaders.iter().map(|(name, hash)| (format!("shader {name}"), short(hash))));
@@ -105,10 +159,10 @@ fn run_facts(report: &Report, run: &Run, with_details: bool) -> BTreeMap<String,
     facts
 }
 
-/// The step of a report that has it only in its command line.
-fn step_in(command: &[String]) -> String {
-    let mut words = command.iter().flat_map(|word| word.split('=')).skip_while(|word| *word != "--step");
-    words.nth(1).and_then(|step| step.parse::<f64>().ok()).unwrap_or(0.0).to_string()
+/// An older report has it only in its command line.
+fn step_of(report: &Report, run: &Run) -> String {
+    let mut words = report.command.iter().flat_map(|word| word.split('=')).skip_while(|word| *word != "--step");
+    run.used.get("step").map_or_else(|| words.nth(1).and_then(|it| it.parse().ok()).unwrap_or(0.0).to_string(), typed)
 }
 
 fn differences([base, new]: [BTreeMap<String, String>; 2]) -> Vec<Difference> {

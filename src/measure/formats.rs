@@ -1,9 +1,12 @@
 //! A report as CSV, as a Chrome trace, and for github-action-benchmark.
 
-use super::report::Report;
+use super::report::{Report, typed};
 use crate::settings::KEY;
 use anyhow::Result;
 use serde_json::{Value, json};
+use std::collections::{BTreeMap, BTreeSet};
+
+const COUNTERS: [&str; 3] = ["primitives", "vertex_invocations", "fragment_invocations"];
 
 /// Keeps a spreadsheet from taking a name for a formula.
 fn as_text(name: &str) -> String {
@@ -18,13 +21,29 @@ impl Report {
     /// One row for each sample.
     pub fn to_csv(&self) -> Result<Vec<u8>> {
         let mut csv = csv::Writer::from_writer(Vec::new());
-        csv.write_record(["run", "label", "device", "scene", "style", "size", "timing", "sample", "ms"])?;
+        let varies =
+            |key: &&String| self.runs.iter().any(|run| run.settings.get(*key) != self.runs[0].settings.get(*key));
+        let keys = self.runs.iter().flat_map(|run| run.settings.keys()).filter(varies);
+        let keys: BTreeSet<&str> =
+            keys.map(String::as_str).filter(|key| ![KEY.style, KEY.size].contains(key)).collect();
+        let fixed =
+            ["run", "label", "device", "scene", "style", "size", "timing", "sample", "ms", "draws", "triangles"];
+        csv.write_record(fixed.into_iter().chain(COUNTERS).chain(keys.iter().copied()).map(as_text))?;
         for (index, run) in self.runs.iter().enumerate() {
-            let setting = |key: &str| run.settings.get(key).and_then(Value::as_str).unwrap_or_default();
-            let names = [&run.label, &self.device.name, &run.scene, setting(KEY.style), setting(KEY.size)].map(as_text);
+            let setting = |key: &str| match run.settings.get(key) {
+                Some(Value::Number(number)) => number.to_string(),
+                other => other.map(typed).as_deref().map(as_text).unwrap_or_default(),
+            };
+            let names = [&run.label, &self.device.name, &run.scene].map(|name| as_text(name));
+            let (look, varied) =
+                ([KEY.style, KEY.size].map(setting), Vec::from_iter(keys.iter().map(|key| setting(key))));
             for (name, timing) in run.all_series() {
-                for (sample, time) in timing.samples_ms.iter().enumerate() {
-                    csv.serialize((index, &names, &name, sample, time))?;
+                let work = run.work.get(&name);
+                let counters = COUNTERS.map(|counter| work.and_then(|work| work.counters.get(counter)));
+                for (round, time) in timing.by_round() {
+                    let draws = work.map(|it| it.draws_by_frame.get(round).unwrap_or(&it.draws));
+                    let triangles = work.map(|it| it.triangles_by_frame.get(round).unwrap_or(&it.triangles));
+                    csv.serialize((index, &names, &look, &name, round, time, draws, triangles, counters, &varied))?;
                 }
             }
         }
@@ -47,14 +66,23 @@ impl Report {
             let mut slice = |track: u32, name: &str, start: f64, length: f64| {
                 events.push(json!({ "ph": "X", "name": name, "pid": 1, "tid": track, "ts": start / 1e3, "dur": length / 1e3, "args": { "run": run.label } }));
             };
+            let by_round: BTreeMap<_, _> = run.ordered_timings().map(|(name, it)| (name, it.by_round())).collect();
+            let is_queued = run.conditions.as_ref().is_some_and(|it| it.queued);
             for (at, &start) in run.cpu_starts_ms.iter().enumerate() {
-                let length = |name: &str| run.timings.get(name).map(|timing| nanoseconds(timing.samples_ms[at]));
+                let length = |name: &str| by_round.get(name)?.get(&at).copied().map(nanoseconds);
                 let (start, recording) = (nanoseconds(start), nanoseconds(run.record.samples_ms[at]));
-                slice(1, "wall", start, length("wall").unwrap_or(recording));
+                if !is_queued {
+                    slice(1, "wall", start, length("wall").unwrap_or(recording));
+                }
                 slice(1, "record", start, recording);
                 let mut gpu_clock = run.gpu_starts_ms.get(at).map_or(start + recording, |&start| nanoseconds(start));
                 if let Some(frame) = length("frame") {
-                    slice(2, "frame", gpu_clock, frame + 2.0);
+                    slice(
+                        2,
+                        "frame",
+                        gpu_clock,
+                        frame.max(run.passes().filter_map(|(name, _)| length(name)).sum()) + 2.0,
+                    );
                 }
                 for (name, length) in run.passes().filter_map(|(name, _)| Some((name, length(name)?))) {
                     slice(2, name, gpu_clock + 1.0, (length - 1.0).max(0.0));

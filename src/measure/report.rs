@@ -1,18 +1,14 @@
 //! The report: format 1 of `bench --json`.
 
 use super::statistics::{self, Ratio};
-use crate::error::Error;
-use crate::files::{decode_text, read_limited};
 use crate::gpu::DeviceInfo;
 use crate::render::Pass;
-use anyhow::{Context, Result, bail, ensure};
+use image::RgbImage;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
-use std::path::Path;
 
 pub(super) const FORMAT: u64 = 1;
-const MAX_BYTES: u64 = 1 << 30;
 /// The timings that are not passes.
 pub(super) const TOTALS: [&str; 2] = ["frame", "wall"];
 /// A difference smaller than this is not called one, however sure.
@@ -28,6 +24,12 @@ pub struct Report {
     pub format: u64,
     /// The version of inkpass that wrote it.
     pub inkpass: String,
+    /// When it was measured, in UTC, as RFC 3339 writes it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub date: String,
+    /// The user's name for it, such as a commit.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub tag: String,
     /// The command line.
     pub command: Vec<String>,
     /// The device, its driver and its layers.
@@ -45,6 +47,12 @@ pub struct Report {
     pub comparisons: Vec<Comparison>,
     /// Cost against size, where sizes were swept.
     pub fits: Vec<Fit>,
+    /// How each variant's picture differs from its baseline's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pictures: Vec<PictureChange>,
+    /// What came of each budget, and of a limit on slowdowns.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
 }
 
 /// The measurements of one variant.
@@ -79,12 +87,121 @@ pub struct Run {
     pub work: BTreeMap<String, Work>,
     /// Frames drawn before sampling began.
     pub warm_up_frames: usize,
-    /// Frames left out because a timestamp in their round was impossible.
+    /// Frames that have no GPU times, because a timestamp was impossible.
     pub rejected_frames: usize,
     /// When each sampled frame began on the CPU.
     pub cpu_starts_ms: Vec<f64>,
     /// When it began on the GPU, on the same clock; empty without calibrated timestamps.
     pub gpu_starts_ms: Vec<f64>,
+    /// The state of the device while it was measured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conditions: Option<Conditions>,
+    /// What it takes before it can draw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub setup: Option<Setup>,
+    /// If a clip was playing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worst_frame: Option<WorstFrame>,
+    /// What each material or object adds to each pass, dearest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub costs: Vec<Cost>,
+}
+
+/// The state of the device during a run.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Conditions {
+    /// Whether frames waited in a full queue. `wall` is then of other frames, drawn one at a time.
+    pub queued: bool,
+    /// The share of the time that the GPU was at work.
+    pub busy_share: f64,
+    /// The median time of a pass that draws nothing, with its barriers and timestamp.
+    pub empty_pass_ms: f64,
+    /// The time of a fixed piece of work, drawn among the rounds.
+    pub yardstick: Timing,
+    /// Which work that was.
+    pub yardstick_id: String,
+}
+
+/// What a variant takes before it can draw.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Setup {
+    /// The graphics pipelines that it draws with.
+    pub pipelines: usize,
+    /// The driver's time to make them, added up across threads. Its own cache on disk may shorten that.
+    pub pipelines_ms: f64,
+    /// `wall` of the first frame, in which some drivers finish compiling.
+    pub first_frame_ms: f64,
+    /// GPU memory for geometry and textures.
+    pub scene_bytes: u64,
+    /// GPU memory for the merged frame's attachments, the shadow map among them.
+    pub attachment_bytes: u64,
+}
+
+/// The slowest place in a clip, of those that were drawn.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WorstFrame {
+    /// The `time` setting that holds it.
+    pub time: f32,
+    /// The median of each timing, from drawing it again.
+    pub ms: BTreeMap<String, f64>,
+    /// The triangles that its passes submit.
+    pub triangles: u64,
+    /// The command line that draws it.
+    pub command: String,
+}
+
+/// What one material or object adds to one pass.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Cost {
+    /// The material or object.
+    pub name: String,
+    /// The pass.
+    pub timing: String,
+    /// The median of what it added in each round, or 0 if that is less.
+    pub ms: f64,
+    /// The interval for that; absent with too few samples to have one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interval_ms: Option<[f64; 2]>,
+}
+
+/// One run's picture against its baseline's: of the timed frames that were checked, the one that differs most.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PictureChange {
+    /// The baseline's index among the runs.
+    pub baseline: usize,
+    /// The other run's index. Its picture is first scaled to the baseline's size, if that differs.
+    pub run: usize,
+    /// The share of pixels that differ at all.
+    pub differing_share: f64,
+    /// In any channel of any pixel, out of 255.
+    pub largest_difference: u8,
+    /// The two pictures, for the page.
+    #[serde(skip)]
+    pub(super) shown: Option<[RgbImage; 2]>,
+}
+
+/// What a gate or a check found.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finding {
+    /// Whether it held.
+    pub outcome: Outcome,
+    /// What was held against what, starting with a word for the kind.
+    pub text: String,
+}
+
+/// Whether something held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// It did.
+    Passed,
+    /// The samples allow either answer.
+    Undecided,
+    /// It did not.
+    Failed,
 }
 
 /// One series of times.
@@ -102,6 +219,9 @@ pub struct Timing {
     pub p99_ms: f64,
     /// Every sample, in order.
     pub samples_ms: Vec<f64>,
+    /// The rounds, from 0, that have no sample.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gaps: Vec<usize>,
 }
 
 /// What a pass was given to do in a frame: the median, if that varies.
@@ -114,6 +234,12 @@ pub struct Work {
     pub triangles: u64,
     /// Pipeline statistics, where the device has true ones.
     pub counters: BTreeMap<String, u64>,
+    /// The draws of each round, if a clip was playing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub draws_by_frame: Vec<u64>,
+    /// And its triangles.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub triangles_by_frame: Vec<u64>,
 }
 
 /// One timing of one run against the same of another.
@@ -176,6 +302,21 @@ pub(super) fn typed(value: &Value) -> String {
     }
 }
 
+/// The date and time, as reports give them.
+pub(super) fn now() -> String {
+    humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string()
+}
+
+impl Finding {
+    pub(super) fn new(outcome: Outcome, text: String) -> Self {
+        Self { outcome, text }
+    }
+
+    pub(super) fn held_if(holds: bool, text: String) -> Self {
+        Self::new(if holds { Outcome::Passed } else { Outcome::Failed }, text)
+    }
+}
+
 impl Verdict {
     /// The verdict on a ratio.
     pub fn of(Ratio { value, interval: [low, high] }: Ratio) -> Self {
@@ -202,10 +343,10 @@ impl Comparison {
     pub(super) fn all(
         baseline: (usize, &Run),
         run: (usize, &Run),
-        ratio_of: impl Fn(&[f64], &[f64]) -> Ratio,
+        ratio_of: impl Fn(&str, [&Timing; 2]) -> Ratio,
     ) -> Vec<Self> {
         let compare = |(name, timing): (&str, &Timing)| {
-            let ratio = ratio_of(&baseline.1.timings.get(name)?.samples_ms, &timing.samples_ms);
+            let ratio = ratio_of(name, [baseline.1.timings.get(name)?, timing]);
             Some(Self {
                 baseline: baseline.0,
                 run: run.0,
@@ -226,11 +367,29 @@ impl Timing {
         let has_interval = samples_ms.len() >= statistics::FEWEST_FOR_A_MEDIAN;
         Self {
             median_ms,
-            interval_ms: has_interval.then(|| statistics::median_interval(&samples_ms)),
+            interval_ms: has_interval.then(|| statistics::median_interval(&samples_ms).map(|end| end.max(0.0))),
             p95_ms,
             p99_ms,
             samples_ms,
+            gaps: Vec::new(),
         }
+    }
+
+    pub(super) fn of_rounds(rounds: Vec<Option<f64>>) -> Self {
+        let gaps = (0..rounds.len()).filter(|&round| rounds[round].is_none()).collect();
+        Self { gaps, ..Self::of(rounds.into_iter().flatten().collect()) }
+    }
+
+    /// Each sample, with its round.
+    pub fn by_round(&self) -> BTreeMap<usize, f64> {
+        (0..).filter(|round| self.gaps.binary_search(round).is_err()).zip(self.samples_ms.iter().copied()).collect()
+    }
+
+    /// The samples of the rounds that both have.
+    pub(super) fn paired(both: [&Self; 2]) -> [Vec<f64>; 2] {
+        let [first, second] = both.map(Self::by_round);
+        let pairs = first.iter().filter_map(|(round, time)| Some((*time, *second.get(round)?)));
+        <(Vec<f64>, Vec<f64>)>::from_iter(pairs).into()
     }
 }
 
@@ -238,6 +397,11 @@ impl Run {
     /// The time of a whole frame: the GPU's, or failing that the CPU's.
     pub fn whole_frame(&self) -> Option<(&str, &Timing)> {
         TOTALS.into_iter().find_map(|name| Some((name, self.timings.get(name)?)))
+    }
+
+    /// Whether a clip was playing, so that each round drew another frame of it.
+    pub fn is_moving(&self) -> bool {
+        self.used.get("step").map_or(self.timings.contains_key("upload"), |step| step.as_f64() > Some(0.0))
     }
 
     /// The triangles that all passes of a frame submit.
@@ -265,36 +429,5 @@ impl Run {
             .map(|(name, timing)| (name.to_owned(), timing))
             .chain([("record".into(), &self.record)])
             .chain(free)
-    }
-}
-
-impl Report {
-    /// Reads a report that any version of inkpass up to this one wrote.
-    pub fn read(path: &Path) -> Result<Self> {
-        let bytes = read_limited(path, MAX_BYTES);
-        bytes
-            .and_then(|bytes| Self::parse(&decode_text(&bytes)))
-            .with_context(|| format!("cannot read the report {}", path.display()))
-            .map_err(Error::or_bad_input)
-    }
-
-    fn parse(text: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: Option<Value>,
-        }
-        match serde_json::from_str(text) {
-            Err(error) if error.is_eof() => bail!("it is cut short"),
-            Err(error) => bail!("it is not a report from 'inkpass bench --json': {error}"),
-            Ok(Version { format: None }) => bail!("it has no format number, so it is not from 'inkpass bench --json'"),
-            Ok(Version { format: Some(format) }) => {
-                ensure!(format == FORMAT, "it has format {format}, and this inkpass reads format {FORMAT}")
-            }
-        }
-        let report: Self = serde_json::from_str(text).context("it is damaged")?;
-        let is_whole =
-            |run: &Run| !run.timings.is_empty() && run.timings.values().all(|timing| !timing.samples_ms.is_empty());
-        ensure!(!report.runs.is_empty() && report.runs.iter().all(is_whole), "it has no samples");
-        Ok(report)
     }
 }

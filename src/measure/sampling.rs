@@ -1,11 +1,13 @@
-//! RenderEncoder the frames of a benchmark: warm-up, then rounds in which every variant is drawn once.
+//! Draws the frames of a benchmark: warm-up, then rounds in which every variant is drawn once.
 
-use super::report::{Comparison, Report, Run};
-use super::statistics::{FEWEST_FOR_A_RATIO, median, median_interval, paired_ratio};
-use super::summary::{self, Samples, milliseconds};
+use super::queue::{Queue, repeats_for, should_be_kept_full};
+use super::report::Timing;
+use super::samples::{Sampled, Samples, milliseconds};
+use super::statistics::{FEWEST_FOR_A_RATIO, median, median_interval, paired_ratio, timer_step_ms};
 use crate::gpu::Probe;
-use crate::render::{Frame, Look, Renderer};
+use crate::render::{Frame, Look, Renderer, Yardstick};
 use anyhow::{Result, ensure};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Sampling stops when every interval that matters is within this share of its estimate.
@@ -14,13 +16,16 @@ const TIGHT: f64 = 0.01;
 const MATTERS: f64 = 0.1;
 /// Warm-up ends when the last few rounds are within this share of the few before.
 const SETTLED: f64 = 0.03;
-/// A GPU's clocks take about this long to rise, however short its frames.
+/// A GPU's clocks take about this much work to rise, however short its frames.
 const LEAST_TIME: Duration = Duration::from_millis(400);
 const FEWEST_ROUNDS_TO_BE_TIGHT: usize = 24;
 const MOST_ROUNDS: usize = 4000;
-/// One round in this many also draws each variant free-running.
-const FREE_RUNNING_EVERY: usize = 6;
+/// One round in this many also draws each variant free-running, and counts the work of those that move.
+const EXTRAS_EVERY: usize = 6;
 const USUAL_STEP: f32 = 1.0 / 60.0;
+/// The yardstick gets this much time for each second of the variants'.
+const YARDSTICK_SHARE: f64 = 0.2;
+const MOST_YARDSTICKS_IN_ROUND: usize = 16;
 
 /// One set of settings to measure.
 #[derive(Clone)]
@@ -31,6 +36,13 @@ pub struct Variant {
     pub look: Look,
     /// The index of the variant to compare it with.
     pub baseline: Option<usize>,
+}
+
+impl Variant {
+    /// With no label or baseline.
+    pub(super) fn of(look: Look) -> Self {
+        Self { label: String::new(), look, baseline: None }
+    }
 }
 
 /// How long to sample.
@@ -47,144 +59,206 @@ pub struct Schedule {
 
 impl Schedule {
     /// How far a look's animation moves on in each round.
-    fn step_for(&self, look: &Look) -> f32 {
+    pub(super) fn step_for(&self, look: &Look) -> f32 {
         let is_still = look.settings().base.common.time.is_some();
         if look.duration() > 0.0 { self.step.unwrap_or(if is_still { 0.0 } else { USUAL_STEP }) } else { 0.0 }
     }
+
+    /// The look as it is drawn in a round.
+    pub(super) fn in_round(&self, look: &Look, round: usize) -> Look {
+        let (start, step) = (look.params.animation.time, self.step_for(look));
+        look.at_time(if step > 0.0 { (start + step * round as f32) % look.duration() } else { start })
+    }
+
+    /// The rounds that it takes to play a look's clip once; 1 for a still.
+    pub(super) fn rounds_in_clip(&self, look: &Look) -> usize {
+        let step = self.step_for(look);
+        if step > 0.0 { (look.duration() / step).ceil() as usize } else { 1 }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Tag {
+    Variant(usize, Probe),
+    /// With its round.
+    Yardstick(usize),
 }
 
 struct Sampler<'a> {
-    renderer: &'a mut Renderer,
+    queue: Queue<'a, Tag>,
     variants: &'a [Variant],
     schedule: Schedule,
+    yardstick: Option<&'a Arc<Yardstick>>,
     order: Vec<usize>,
     random: fastrand::Rng,
     /// If any frame has to pose the scene, all do, or the cost would fall on whichever came after a change.
     always_pose: bool,
+    /// For each variant, then the yardstick. Fixed once warm-up ends.
+    repeats: Vec<usize>,
+    /// How many times a round draws the yardstick, which need not be whole.
+    yardsticks_in_round: f64,
+    sampled: Sampled,
+    busy: Duration,
 }
 
-impl Report {
-    /// Measures some variants of one scene, interleaved, and adds them. `progress` is told the share that is done.
-    pub fn measure(
-        &mut self,
-        renderer: &mut Renderer,
-        variants: &[Variant],
-        schedule: Schedule,
-        progress: &dyn Fn(f64),
-    ) -> Result<()> {
-        ensure!(!variants.is_empty(), "there is nothing to measure");
-        let poses_differ =
-            variants.iter().any(|variant| variant.look.params.animation != variants[0].look.params.animation);
-        let order = (0..variants.len()).collect();
-        let always_pose = poses_differ || variants.iter().any(|variant| schedule.step_for(&variant.look) > 0.0);
-        let mut sampler = Sampler { renderer, variants, schedule, order, random: fastrand::Rng::new(), always_pose };
-        let scene_hash = summary::scene_hash(sampler.renderer.scene());
-        let empty = |variant: &Variant| Samples { step: schedule.step_for(&variant.look), ..Samples::default() };
-        let (start, samples) = (Instant::now(), &mut variants.iter().map(empty).collect::<Vec<_>>());
-        sampler.warm_up(samples, start)?;
-        sampler.sample(samples, start, progress)?;
-        renderer.gpu().check_validation()?;
-
-        let first = self.runs.len();
-        // Runs that were measured one after another follow each other on the trace's clock.
-        let offset = self
-            .runs
-            .iter()
-            .filter_map(|run| Some(run.cpu_starts_ms.last()? + run.timings["wall"].p99_ms))
-            .fold(0.0, f64::max);
-        for (variant, samples) in variants.iter().zip(samples.iter()) {
-            let on_clock = |instant: Instant| offset + milliseconds(instant.saturating_duration_since(start));
-            let run = summary::run(&variant.label, &variant.look, samples, on_clock);
-            self.runs.push(Run { scene_hash: scene_hash.clone(), ..run });
-        }
-        for (run, baseline) in
-            (first..).zip(variants).filter_map(|(run, variant)| Some((run, first + variant.baseline?)))
-        {
-            self.comparisons.extend(Comparison::all(
-                (baseline, &self.runs[baseline]),
-                (run, &self.runs[run]),
-                paired_ratio,
-            ));
-        }
-        self.conclude(renderer.gpu());
-        Ok(())
+/// Samples some variants of one scene, interleaved. `progress` is told the share that is done.
+pub fn sample(
+    renderer: &mut Renderer,
+    variants: &[Variant],
+    schedule: Schedule,
+    yardstick: Option<&Arc<Yardstick>>,
+    progress: &dyn Fn(f64),
+) -> Result<Sampled> {
+    ensure!(!variants.is_empty(), "there is nothing to measure");
+    let moves = |it: &Variant| {
+        schedule.step_for(&it.look) > 0.0 || it.look.params.animation != variants[0].look.params.animation
+    };
+    let (start, is_kept_full) = (Instant::now(), should_be_kept_full(renderer));
+    let mut sampler = Sampler {
+        queue: Queue::new(renderer, false)?,
+        variants,
+        schedule,
+        yardstick,
+        order: (0..variants.len()).collect(),
+        random: fastrand::Rng::new(),
+        always_pose: variants.iter().any(moves),
+        repeats: vec![1; variants.len() + 1],
+        yardsticks_in_round: 1.0,
+        sampled: Sampled { variants: vec![Samples::default(); variants.len()], ..Sampled::default() },
+        busy: Duration::ZERO,
+    };
+    // The first frame of each variant, in which a driver may still be compiling, gives the counters and no times.
+    sampler.draw_each(0, Probe::Counters)?;
+    sampler.collect();
+    sampler.queue = Queue::new(sampler.queue.renderer, is_kept_full)?;
+    sampler.warm_up(start)?;
+    sampler.sample(start, progress)?;
+    if sampler.queue.is_kept_full {
+        sampler.sample_alone()?;
     }
+    let sampled = sampler.sampled;
+    renderer.gpu().check_validation()?;
+    Ok(sampled)
 }
 
 impl Sampler<'_> {
-    /// Draws every variant once. A random order is followed by its reverse, so that no variant tends to go first.
-    fn round(&mut self, index: usize, probe: Probe) -> Result<Vec<Frame>> {
-        let mut frames = Vec::with_capacity(self.variants.len());
+    fn draw_each(&mut self, round: usize, probe: Probe) -> Result<()> {
         for &at in &self.order {
-            let mut look = self.variants[at].look.clone();
-            let step = self.schedule.step_for(&look);
-            if step > 0.0 {
-                look = look.at_time((look.params.animation.time + step * index as f32) % look.duration());
-            }
             if self.always_pose {
-                self.renderer.forget_pose();
+                self.queue.renderer.forget_pose();
             }
-            frames.push((at, self.renderer.draw(&look, probe)?));
+            let look = self.schedule.in_round(&self.variants[at].look, round);
+            let repeats = if probe == Probe::Counters { 1 } else { self.repeats[at] };
+            self.queue.push(Tag::Variant(at, probe), &look, probe, repeats)?;
         }
-        if index.is_multiple_of(2) && probe == Probe::Passes {
-            self.order.reverse();
-        } else if probe == Probe::Passes {
-            self.random.shuffle(&mut self.order);
-        }
-        frames.sort_by_key(|(at, _)| *at);
-        Ok(frames.into_iter().map(|(_, frame)| frame).collect())
-    }
-
-    fn warm_up(&mut self, samples: &mut [Samples], start: Instant) -> Result<()> {
-        // The first frame of each variant, in which a driver may still be compiling, gives the counters and no times.
-        for (samples, frame) in samples.iter_mut().zip(self.round(0, Probe::Counters)?) {
-            samples.counted = frame.passes;
-        }
-        let mut totals: Vec<f64> = Vec::new();
-        while start.elapsed() < (self.schedule.time_limit / 5).min(Duration::from_secs(2)) {
-            totals
-                .push(self.round(totals.len(), Probe::Passes)?.iter().map(|frame| milliseconds(frame.wall_time)).sum());
-            let window = (totals.len() / 4).max(2);
-            if totals.len() >= 2 * window && start.elapsed() >= LEAST_TIME {
-                let (before, latest) = totals[totals.len() - 2 * window..].split_at(window);
-                if (median(latest) / median(before) - 1.0).abs() < SETTLED {
-                    break;
-                }
-            }
-        }
-        samples.iter_mut().for_each(|samples| samples.warm_up = totals.len() + 1);
         Ok(())
     }
 
-    fn sample(&mut self, samples: &mut [Samples], start: Instant, progress: &dyn Fn(f64)) -> Result<()> {
-        let Schedule { frames: wanted, time_limit, .. } = self.schedule;
-        let mut next_check = FEWEST_ROUNDS_TO_BE_TIGHT;
-        for index in 0.. {
-            let frames = self.round(index, Probe::Passes)?;
-            let is_valid = frames.iter().all(is_possible);
-            for (samples, frame) in samples.iter_mut().zip(frames) {
-                if is_valid { samples.frames.push(frame) } else { samples.rejected += 1 }
-            }
-            if index % FREE_RUNNING_EVERY == 1 || wanted == Some(1) {
-                let frames = self.round(index, Probe::FreeRunning)?;
-                samples.iter_mut().zip(frames).for_each(|(samples, frame)| samples.free_running.push(frame));
-            }
-            let (kept, rejected) = (samples[0].frames.len(), samples[0].rejected);
-            ensure!(
-                rejected < 20 + kept,
-                "this device's timestamps cannot be trusted: {rejected} of {} rounds had impossible ones",
-                index + 1
-            );
+    /// A random order is followed by its reverse, so that no variant tends to go first.
+    fn round(&mut self, round: usize) -> Result<()> {
+        self.draw_each(round, Probe::Passes)?;
+        if round.is_multiple_of(2) {
+            self.order.reverse()
+        } else {
+            self.random.shuffle(&mut self.order)
+        }
+        let drawn_before = |round: usize| (self.yardsticks_in_round * round as f64).ceil() as usize;
+        let count = drawn_before(round + 1) - drawn_before(round);
+        match self.yardstick.filter(|_| count > 0) {
+            Some(it) => self.queue.push_yardstick(Tag::Yardstick(round), it, count, self.repeats[self.variants.len()]),
+            None => Ok(()),
+        }
+    }
 
-            let time_used = start.elapsed().as_secs_f64() / time_limit.as_secs_f64();
-            progress(wanted.map_or(time_used, |wanted| kept as f64 / wanted as f64).min(1.0));
+    fn extras(&mut self, round: usize) -> Result<()> {
+        if round % EXTRAS_EVERY == 1 || self.schedule.frames == Some(1) {
+            self.draw_each(round, Probe::FreeRunning)?;
+        }
+        let is_moving = self.variants.iter().any(|it| self.schedule.step_for(&it.look) > 0.0);
+        if is_moving && round % EXTRAS_EVERY == EXTRAS_EVERY - 1 {
+            self.draw_each(round, Probe::Counters)?;
+        }
+        Ok(())
+    }
+
+    fn collect(&mut self) {
+        for (tag, frame) in self.queue.take_ended() {
+            self.busy += frame.busy_time.unwrap_or_default();
+            match tag {
+                Tag::Variant(at, Probe::FreeRunning) => self.sampled.variants[at].free_running.push(frame),
+                Tag::Variant(at, Probe::Counters) => self.sampled.variants[at].counted.push(frame),
+                Tag::Variant(at, _) => self.sampled.variants[at].frames.push(frame),
+                Tag::Yardstick(round) => drop(self.sampled.yardstick.insert(round, frame)),
+            }
+        }
+    }
+
+    /// The rounds of which every frame has ended.
+    fn rounds_done(&self) -> usize {
+        self.sampled.variants.iter().map(|it| it.frames.len()).min().unwrap_or(0)
+    }
+
+    fn warm_up(&mut self, start: Instant) -> Result<()> {
+        let time = |frame: &Frame| milliseconds(frame.gpu_time.unwrap_or(frame.wall_time));
+        let mut totals: Vec<f64> = Vec::new();
+        let limit = (self.schedule.time_limit / 5).min(Duration::from_secs(2));
+        let mut rounds = 0;
+        // However slow the first frames were, one round must show how to pace the rest.
+        while rounds == 0 || start.elapsed() < limit {
+            self.round(rounds)?;
+            rounds += 1;
+            if rounds == 1 {
+                self.queue.wait()?;
+            }
+            self.collect();
+            let of_round = |round: usize| self.sampled.variants.iter().map(|it| time(&it.frames[round])).sum::<f64>();
+            totals.extend((totals.len()..self.rounds_done()).map(of_round));
+            self.pace(totals[totals.len() - 1]);
+            let has_risen = self.busy >= LEAST_TIME || (self.busy.is_zero() && start.elapsed() >= LEAST_TIME);
+            if has_risen && has_settled(&totals) {
+                break;
+            }
+        }
+        self.queue.wait()?;
+        self.collect();
+        // Without true timestamps, only a frame that is alone can be timed.
+        self.queue.is_kept_full &= self.sampled.variants.iter().all(|it| it.timings().contains_key("frame"));
+        self.sampled.variants.iter_mut().for_each(|it| it.frames.clear());
+        (self.sampled.warm_up_rounds, self.busy) = (rounds + 1, Duration::ZERO);
+        self.sampled.yardstick.clear();
+        Ok(())
+    }
+
+    /// Sets the repeats and the yardstick's share from the latest frames.
+    fn pace(&mut self, round_ms: f64) {
+        let yardstick = self.sampled.yardstick.values().next_back();
+        let latest = || self.sampled.variants.iter().filter_map(|it| it.frames.last()).chain(yardstick);
+        let longest_recording = latest().map(|frame| frame.record_time).max().unwrap_or_default();
+        self.repeats.iter_mut().zip(latest()).for_each(|(it, frame)| *it = repeats_for(frame, longest_recording));
+        if let Some(one) = yardstick.and_then(|frame| frame.passes.last()?.gpu_time) {
+            let affordable = YARDSTICK_SHARE * round_ms / milliseconds(one);
+            let least = if self.queue.is_kept_full { 1.0 } else { 1.0 / 64.0 };
+            self.yardsticks_in_round = affordable.clamp(least, MOST_YARDSTICKS_IN_ROUND as f64);
+        }
+    }
+
+    fn sample(&mut self, start: Instant, progress: &dyn Fn(f64)) -> Result<()> {
+        let Schedule { frames: wanted, time_limit, .. } = self.schedule;
+        let whole_clip = self.variants.iter().map(|it| self.schedule.rounds_in_clip(&it.look)).max().unwrap_or(1);
+        let (began, mut next_check) = (Instant::now(), FEWEST_ROUNDS_TO_BE_TIGHT.max(whole_clip));
+        for rounds in 1.. {
+            self.round(rounds - 1)?;
+            self.extras(rounds - 1)?;
+            self.collect();
+            let time_used = start.elapsed().div_duration_f64(time_limit);
+            progress(wanted.map_or(time_used, |wanted| rounds as f64 / wanted as f64).min(1.0));
             let is_done = match wanted {
-                Some(wanted) => kept >= wanted,
-                None if kept < FEWEST_FOR_A_RATIO || index.is_multiple_of(2) => false,
-                None if time_used >= 1.0 || kept >= MOST_ROUNDS => true,
-                None if kept >= next_check => {
-                    next_check = kept + kept / 3;
-                    samples[0].frames[0].start.elapsed() >= LEAST_TIME && self.is_tight(samples)
+                Some(wanted) => rounds >= wanted,
+                None if rounds < FEWEST_FOR_A_RATIO || !rounds.is_multiple_of(2) => false,
+                None if time_used >= 1.0 || rounds >= MOST_ROUNDS.max(whole_clip) => true,
+                None if rounds >= next_check => {
+                    next_check = rounds + rounds / 3;
+                    began.elapsed() >= LEAST_TIME && self.is_tight()
                 }
                 None => false,
             };
@@ -192,29 +266,59 @@ impl Sampler<'_> {
                 break;
             }
         }
+        self.queue.wait()?;
+        let elapsed = began.elapsed();
+        self.collect();
+        self.sampled.busy_share = (!self.busy.is_zero()).then(|| self.busy.div_duration_f64(elapsed).min(1.0));
+        Ok(())
+    }
+
+    /// A frame that waits behind others has no `wall` of its own, so that comes from the same rounds drawn again.
+    fn sample_alone(&mut self) -> Result<()> {
+        let (rounds, start) = (self.rounds_done(), Instant::now());
+        let queued = std::mem::replace(&mut self.sampled.variants, vec![Samples::default(); self.variants.len()]);
+        (self.queue.is_kept_full, self.yardstick) = (false, None);
+        for round in 0..rounds {
+            let is_late = self.schedule.frames.is_none() && start.elapsed() > self.schedule.time_limit / 8;
+            if is_late && round >= FEWEST_FOR_A_RATIO {
+                break;
+            }
+            self.round(round)?;
+            self.extras(round)?;
+        }
+        self.collect();
+        let alone = std::mem::replace(&mut self.sampled.variants, queued);
+        self.sampled.variants.iter_mut().zip(alone).for_each(|(own, alone)| own.alone = Some(alone.into()));
         Ok(())
     }
 
     /// Looks only at the intervals' widths. Stopping on a verdict would make false ones likelier.
-    fn is_tight(&self, samples: &[Samples]) -> bool {
-        let series: Vec<_> = samples.iter().map(|samples| summary::series(&samples.frames)).collect();
+    fn is_tight(&self) -> bool {
+        let timings: Vec<_> = self.sampled.variants.iter().map(Samples::timings).collect();
         let compares = self.variants.iter().any(|variant| variant.baseline.is_some());
-        self.variants.iter().zip(&series).all(|(variant, own)| {
-            let whole = median(own.get("frame").unwrap_or(&own["wall"]));
-            let mut mattering = own.iter().filter(|(_, times)| median(times) >= MATTERS * whole);
-            mattering.all(|(name, times)| {
-                let [low, high] = match variant.baseline.and_then(|baseline| series[baseline].get(name)) {
-                    Some(baseline) => paired_ratio(baseline, times).interval,
+        self.variants.iter().zip(&timings).all(|(variant, own)| {
+            let whole = own.get("frame").unwrap_or(&own["wall"]).median_ms;
+            let matters = |(name, it): &(&String, &Timing)| {
+                it.median_ms >= MATTERS * whole && !(self.queue.is_kept_full && *name == "wall")
+            };
+            own.iter().filter(matters).all(|(name, timing)| {
+                let ([low, high], step) = match variant.baseline.and_then(|baseline| timings[baseline].get(name)) {
+                    Some(baseline) => {
+                        let [baseline, own] = Timing::paired([baseline, timing]);
+                        (paired_ratio(&baseline, &own).interval, 0.0)
+                    }
                     None if compares => return true,
-                    None => median_interval(times),
+                    None => (median_interval(&timing.samples_ms), timer_step_ms(&timing.samples_ms)),
                 };
-                high <= low * (1.0 + 2.0 * TIGHT)
+                high <= low * (1.0 + 2.0 * TIGHT) + 1.01 * step
             })
         })
     }
 }
 
-/// The GPU cannot have taken no time, nor longer than the CPU waited. A counter that ran backward looks like the latter.
-fn is_possible(frame: &Frame) -> bool {
-    frame.gpu_time.is_none_or(|time| !time.is_zero() && time <= frame.wall_time.mul_f64(1.1))
+fn has_settled(totals: &[f64]) -> bool {
+    let window = (totals.len() / 4).max(2);
+    let Some(start) = totals.len().checked_sub(2 * window) else { return false };
+    let (before, latest) = totals[start..].split_at(window);
+    (median(latest) / median(before) - 1.0).abs() < SETTLED
 }

@@ -14,8 +14,10 @@ pub const FEWEST_FOR_A_RATIO: usize = 4;
 const BATCHES: usize = 12;
 /// The share of samples at each end that a ratio's estimate leaves out.
 const TRIM: f64 = 0.2;
-/// A few times may share a larger divisor by chance.
-const COARSEST_TIMER_NS: u64 = 2048;
+/// A few times may lie further apart by chance.
+const COARSEST_TIMER_MS: f64 = 0.002048;
+/// Coarse times are added up until each sum is this many steps of the timer.
+const STEPS_IN_SUM: f64 = 200.0;
 
 fn sorted(samples: &[f64]) -> Vec<f64> {
     let mut sorted = samples.to_vec();
@@ -67,7 +69,8 @@ pub fn median_interval(samples: &[f64]) -> [f64; 2] {
         samples.iter().map(|sample| 0.5 - 0.5 * f64::from(sample.total_cmp(&middle) as i8)).collect();
     let if_independent = 1.29 / (samples.len() as f64).sqrt();
     let reach = half_width(&is_below, samples.len()).max(if_independent);
-    [quantile(samples, 0.5 - reach), quantile(samples, 0.5 + reach)]
+    let rounding = 0.5 * timer_step_ms(samples);
+    [quantile(samples, 0.5 - reach).min(middle - rounding), quantile(samples, 0.5 + reach).max(middle + rounding)]
 }
 
 /// A ratio with its interval.
@@ -97,7 +100,14 @@ fn log(milliseconds: f64) -> f64 {
 
 /// `run` over `baseline`, for samples taken in the same rounds. Drift that both share cancels round by round.
 pub fn paired_ratio(baseline: &[f64], run: &[f64]) -> Ratio {
-    let logs: Vec<f64> = baseline.iter().zip(run).map(|(&baseline, &run)| log(run) - log(baseline)).collect();
+    // A pass starts at any point between two steps of the timer, so that its rounding averages out in a sum.
+    // Only times that vary show that it does.
+    let (doubt, varies) = (timer_doubt(baseline, run), |times: &[f64]| times.iter().any(|time| *time != times[0]));
+    let longest_sum = if varies(baseline) && varies(run) { baseline.len() / (2 * BATCHES) } else { 1 };
+    let in_sum = ((STEPS_IN_SUM * doubt) as usize).min(longest_sum).max(1);
+    let log_of_sum = |times: &[f64]| log(times.iter().sum());
+    let sums = baseline.chunks_exact(in_sum).zip(run.chunks_exact(in_sum));
+    let logs: Vec<f64> = sums.map(|(baseline, run)| log_of_sum(run) - log_of_sum(baseline)).collect();
     let (sorted, cut) = (sorted(&logs), (TRIM * logs.len() as f64) as usize);
     let kept = &sorted[cut..sorted.len() - cut];
     let (Some(&low), Some(&high)) = (kept.first(), kept.last()) else { return Ratio::from_logs(0.0, f64::INFINITY) };
@@ -105,7 +115,7 @@ pub fn paired_ratio(baseline: &[f64], run: &[f64]) -> Ratio {
     let winsorized: Vec<f64> = logs.iter().map(|log| log.clamp(low, high)).collect();
     let reach = half_width(&winsorized, kept.len()) * logs.len() as f64 / kept.len() as f64;
     let reach = if logs.len() < FEWEST_FOR_A_RATIO { f64::INFINITY } else { reach };
-    Ratio::from_logs(mean(kept), reach.max(0.5 * timer_doubt(baseline, run)))
+    Ratio::from_logs(mean(kept), reach.max(0.5 * doubt / in_sum as f64))
 }
 
 /// `run` over `baseline`, for separate runs. More frames do not average out the drift between runs, so each side is taken
@@ -144,15 +154,14 @@ pub fn fit_line(points: &[(f64, f64)]) -> Option<(f64, f64)> {
     (spread > 1e-12).then_some((y_mean - slope * x_mean, slope))
 }
 
-/// The timer's real step, which is often far coarser than its stated period: the greatest common divisor of all times.
-pub fn timer_step_ns<'a>(samples_ms: impl Iterator<Item = &'a f64>) -> f64 {
-    fn divisor(a: u64, b: u64) -> u64 {
-        if b == 0 { a } else { divisor(b, a % b) }
-    }
-    samples_ms.map(|time| (time * 1e6).round() as u64).fold(0, divisor).min(COARSEST_TIMER_NS) as f64
+/// The timer's real step, which may be far coarser than its stated period: the least gap between two times.
+pub fn timer_step_ms(samples: &[f64]) -> f64 {
+    let sorted = sorted(samples);
+    let gaps = sorted.iter().zip([&0.0].into_iter().chain(&sorted)).map(|(time, before)| time - before);
+    gaps.filter(|gap| *gap > 1e-7).fold(COARSEST_TIMER_MS, f64::min)
 }
 
 /// One step of the timer as a share of the baseline. Rounding to it can hide a difference that large, or make one up.
 fn timer_doubt(baseline: &[f64], run: &[f64]) -> f64 {
-    timer_step_ns(baseline.iter().chain(run)) / (1e6 * median(baseline)).max(1.0)
+    timer_step_ms(&[baseline, run].concat()) / median(baseline).max(1e-6)
 }

@@ -1,111 +1,85 @@
-//! From frames to a report's runs, fits and warnings.
+//! Measures variants, and turns their frames into a report's runs.
 
-use super::report::{FORMAT, Fit, Report, Run, Timing, Work};
-use super::statistics::{CONFIDENCE, drift, fit_line, median, timer_step_ns};
+use super::report::{Comparison, Conditions, FORMAT, Fit, Report, Run, Setup, Timing, Work, WorstFrame, now};
+use super::samples::{Sampled, Samples, milliseconds};
+use super::sampling::{Schedule, Variant, sample};
+use super::statistics::{CONFIDENCE, fit_line, median, paired_ratio};
 use crate::files::{sha256, sha256_of_file};
-use crate::gpu::{DeviceKind, Gpu};
+use crate::gpu::Gpu;
 use crate::param::Value;
-use crate::render::{Frame, Look, PassReport};
+use crate::render::{Frame, Look, PassReport, Renderer, Yardstick};
 use crate::scene::Scene;
 use crate::settings::KEY;
-use std::collections::BTreeMap;
+use anyhow::Result;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const WORRYING_DRIFT: f64 = 0.05;
-/// A time of fewer steps of the timer than this is too coarse to compare.
-const FEWEST_TIMER_STEPS: f64 = 20.0;
-
-/// What was collected for one variant.
-#[derive(Clone, Default)]
-pub struct Samples {
-    pub frames: Vec<Frame>,
-    pub free_running: Vec<Frame>,
-    pub counted: Vec<PassReport>,
-    pub warm_up: usize,
-    pub rejected: usize,
-    /// Seconds of animation from one frame to the next.
-    pub step: f32,
-}
-
-pub fn milliseconds(time: Duration) -> f64 {
-    time.as_nanos() as f64 / 1e6
-}
-
-/// Each timing's samples. What the device could not time is absent, and never filled in from the CPU's clock.
-pub fn series(frames: &[Frame]) -> BTreeMap<&'static str, Vec<f64>> {
-    let mut series: BTreeMap<_, Vec<f64>> = BTreeMap::new();
-    for frame in frames {
-        let passes = frame.passes.iter().map(|pass| (pass.name, pass.gpu_time));
-        for (name, time) in passes.chain([("frame", frame.gpu_time), ("wall", Some(frame.wall_time))]) {
-            if let Some(time) = time {
-                series.entry(name).or_default().push(milliseconds(time));
-            }
-        }
-    }
-    series
-}
-
-/// One hash over the contents of a scene's files, so that a model that was edited in place is told apart.
-pub fn scene_hash(scene: &Scene) -> String {
-    let hashes: Vec<String> = scene.files().map(|path| sha256_of_file(path).unwrap_or_default()).collect();
-    if hashes.len() > 1 { sha256(hashes.concat().as_bytes()) } else { hashes.concat() }
-}
-
-pub fn run(label: &str, look: &Look, samples: &Samples, on_clock: impl Fn(Instant) -> f64) -> Run {
-    let timings =
-        |frames: &[Frame]| series(frames).into_iter().map(|(name, times)| (name.into(), Timing::of(times))).collect();
-    let (scene, frames) = (look.scene(), &samples.frames);
-    let [width, height] = look.size();
-    let mut settings: serde_json::Map<_, _> =
-        look.settings().entries().into_iter().map(|(key, value)| (key, value.to_json())).collect();
-    settings.insert(KEY.size.into(), format!("{width}x{height}").into());
-    settings.insert(KEY.msaa.into(), look.resources.config.samples.into());
-    let work = |pass: &PassReport| {
-        let counted = samples.counted.iter().filter(|counted| counted.name == pass.name);
-        let counters =
-            counted.flat_map(|counted| &counted.counters).map(|&(name, count)| (name.into(), count)).collect();
-        let typical = |count: fn(&PassReport) -> u64| {
-            let passes = frames.iter().flat_map(|frame| &frame.passes).filter(|other| other.name == pass.name);
-            median(&passes.map(|pass| count(pass) as f64).collect::<Vec<_>>()) as u64
-        };
-        (pass.name.into(), Work { draws: typical(|it| it.draws), triangles: typical(|it| it.triangles), counters })
-    };
-    let used = look.used_values().into_iter().chain([("step", Value::Float(samples.step))]);
-    Run {
-        label: label.into(),
-        scene: scene.name.clone(),
-        scene_triangles: scene.triangles(),
-        pixels: u64::from(width) * u64::from(height),
-        scene_hash: String::new(),
-        settings,
-        used: used.map(|(key, value)| (key.into(), value.to_json())).collect(),
-        shaders: look
-            .modules()
-            .into_iter()
-            .map(|(name, words)| (name.into(), sha256(bytemuck::cast_slice(words))))
-            .collect(),
-        timings: timings(frames),
-        free_running: timings(&samples.free_running),
-        record: Timing::of(frames.iter().map(|frame| milliseconds(frame.record_time)).collect()),
-        work: frames[0].passes.iter().map(work).collect(),
-        warm_up_frames: samples.warm_up,
-        rejected_frames: samples.rejected,
-        cpu_starts_ms: frames.iter().map(|frame| on_clock(frame.start)).collect(),
-        gpu_starts_ms: frames
-            .iter()
-            .map(|frame| frame.gpu_start.map(&on_clock))
-            .collect::<Option<_>>()
-            .unwrap_or_default(),
-    }
-}
+/// This many of a clip's slowest frames are drawn again, each this many times, to tell the worst from a stall.
+const SUSPECTS: usize = 4;
+const REDRAWS: usize = 3;
 
 impl Report {
+    /// Measures some variants of one scene, interleaved, and adds them. `progress` is told the share that is done.
+    pub fn measure(
+        &mut self,
+        renderer: &mut Renderer,
+        variants: &[Variant],
+        schedule: Schedule,
+        progress: &dyn Fn(f64),
+    ) -> Result<()> {
+        let (scene_hash, gpu) = (scene_hash(renderer.scene()), renderer.gpu().clone());
+        let yardstick = (gpu.info().timestamp_bits > 0).then(|| Yardstick::new(&gpu).map(Arc::new)).transpose()?;
+        let start = Instant::now();
+        let sampled = sample(renderer, variants, schedule, yardstick.as_ref(), progress)?;
+
+        let first = self.runs.len();
+        // Runs that were measured one after another follow each other on the trace's clock.
+        let ends = self.runs.iter().filter_map(|run| Some(run.cpu_starts_ms.last()? + run.timings["wall"].p99_ms));
+        let offset = ends.fold(0.0, f64::max);
+        let on_clock = |instant: Instant| offset + milliseconds(instant.saturating_duration_since(start));
+        for (Variant { label, look, .. }, samples) in variants.iter().zip(&sampled.variants) {
+            let mut run = run(look, schedule.step_for(look), samples, on_clock);
+            (run.label, run.scene_hash) = (label.clone(), scene_hash.clone());
+            run.warm_up_frames = sampled.warm_up_rounds;
+            run.rejected_frames =
+                samples.frames.iter().filter(|it| yardstick.is_some() && it.gpu_time.is_none()).count();
+            run.conditions = yardstick.as_ref().and_then(|yardstick| conditions(&sampled, yardstick));
+            run.worst_frame = run.is_moving().then(|| worst_frame(renderer, look, schedule, &run)).transpose()?;
+            let share_played = samples.frames.len() as f32 / schedule.rounds_in_clip(look) as f32;
+            if share_played < 1.0 {
+                let (played, whole) = (share_played * look.duration(), look.duration());
+                let warning = format!(
+                    "only {played:.2} s of the clip's {whole:.2} were drawn; raise --step, or sample for longer"
+                );
+                self.warnings.push(warning);
+            }
+            self.runs.push(run);
+        }
+        for (run, baseline) in (first..).zip(variants).filter_map(|(run, it)| Some((run, first + it.baseline?))) {
+            let ratio_of = |_: &str, both: [&Timing; 2]| {
+                let [baseline, own] = Timing::paired(both);
+                paired_ratio(&baseline, &own)
+            };
+            self.comparisons.extend(Comparison::all(
+                (baseline, &self.runs[baseline]),
+                (run, &self.runs[run]),
+                ratio_of,
+            ));
+        }
+        self.conclude(&gpu);
+        Ok(())
+    }
+
     /// Fills in what follows from the runs.
-    pub(super) fn conclude(&mut self, gpu: &Gpu) {
+    fn conclude(&mut self, gpu: &Gpu) {
         (self.format, self.confidence) = (FORMAT, CONFIDENCE);
         (self.inkpass, self.device) = (env!("CARGO_PKG_VERSION").into(), gpu.info().clone());
         self.fits = self.fit_sizes();
-        self.warnings = [gpu.notes().to_vec(), self.doubts()].concat();
+        self.date = now();
+        let mut known = HashSet::new();
+        self.warnings = [gpu.notes(), &self.doubts(), &self.warnings].concat();
+        self.warnings.retain(|warning| known.insert(warning.clone()));
     }
 
     fn fit_sizes(&self) -> Vec<Fit> {
@@ -130,75 +104,93 @@ impl Report {
         }
         fits
     }
+}
 
-    fn doubts(&self) -> Vec<String> {
-        let device = &self.device;
-        let frames = || self.runs.iter().filter_map(|run| run.timings.get("frame"));
-        let passes = || self.runs.iter().flat_map(Run::passes);
-        let worst_drift =
-            frames().map(|timing| drift(&timing.samples_ms)).max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0);
-        let step_ns =
-            timer_step_ns(passes().flat_map(|(_, timing)| &timing.samples_ms)).max(device.timestamp_period_ns.into());
-        let coarse = passes().find(|(_, timing)| timing.median_ms * 1e6 < FEWEST_TIMER_STEPS * step_ns);
-        let fewest = self.runs.iter().map(|run| run.cpu_starts_ms.len()).min().unwrap_or(0);
-        let rejected: usize = self.runs.iter().map(|run| run.rejected_frames).sum();
-        let doubts = [
-            (device.kind == DeviceKind::Software)
-                .then(|| "this is a software device: its times are a CPU's, and do not predict a GPU's".into()),
-            (device.timestamp_bits == 0).then(|| {
-                "this device has no timestamps, so there are no GPU times: only wall, on the CPU's clock".into()
-            }),
-            device
-                .layers
-                .iter()
-                .any(|layer| layer.contains("validation"))
-                .then(|| "the validation layer is on, and slows every call".into()),
-            cfg!(debug_assertions).then(|| "this is a debug build, so wall and record are too long".into()),
-            (worst_drift.abs() > WORRYING_DRIFT).then(|| {
-                format!("frame time drifted by {:+.0}% during the run: throttling, or other load", 100.0 * worst_drift)
-            }),
-            coarse.map(|(name, _)| {
-                format!("the {name} pass is near the timer's resolution of {step_ns:.0} ns; use a larger size or model")
-            }),
-            (fewest < 10).then(|| {
-                format!("with only {fewest} frames, the percentiles are rough, and intervals are wide or absent")
-            }),
-            (rejected > 0).then(|| format!("{rejected} frames were rejected for impossible timestamps")),
-        ];
-        doubts.into_iter().flatten().collect()
+fn conditions(sampled: &Sampled, yardstick: &Yardstick) -> Option<Conditions> {
+    Some(Conditions {
+        queued: sampled.variants[0].alone.is_some(),
+        busy_share: sampled.busy_share?,
+        empty_pass_ms: sampled.yardstick_timing(|pass| pass.name == Yardstick::EMPTY).median_ms,
+        yardstick: sampled.yardstick_timing(|pass| pass.name != Yardstick::EMPTY),
+        yardstick_id: yardstick.id.clone(),
+    })
+}
+
+fn worst_frame(renderer: &mut Renderer, look: &Look, schedule: Schedule, run: &Run) -> Result<WorstFrame> {
+    let mut slowest: Vec<(usize, f64)> = run.whole_frame().into_iter().flat_map(|(_, it)| it.by_round()).collect();
+    slowest.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let suspect = |&(round, _): &(usize, f64)| Variant::of(schedule.in_round(look, round));
+    let suspects: Vec<Variant> = slowest.iter().take(SUSPECTS).map(suspect).collect();
+    let again = Schedule { frames: Some(REDRAWS), time_limit: Duration::ZERO, step: Some(0.0) };
+    let redrawn = sample(renderer, &suspects, again, None, &|_| {})?;
+    let frames = suspects.iter().zip(&redrawn.variants).map(|(variant, samples)| WorstFrame {
+        time: variant.look.params.animation.time,
+        ms: samples.timings().into_iter().map(|(name, timing)| (name, timing.median_ms)).collect(),
+        triangles: samples.frames[0].passes.iter().map(|pass| pass.triangles).sum(),
+        command: String::new(),
+    });
+    let whole = |frame: &WorstFrame| *frame.ms.get("frame").unwrap_or(&frame.ms["wall"]);
+    Ok(frames.max_by(|a, b| whole(a).total_cmp(&whole(b))).unwrap_or_default())
+}
+
+/// One hash over the contents of a scene's files, so that a model that was edited in place is told apart.
+fn scene_hash(scene: &Scene) -> String {
+    let hashes: Vec<String> = scene.files().map(|path| sha256_of_file(path).unwrap_or_default()).collect();
+    if hashes.len() > 1 { sha256(hashes.concat().as_bytes()) } else { hashes.concat() }
+}
+
+fn work(name: &str, samples: &Samples, is_moving: bool) -> Work {
+    fn own<'a>(frames: &'a [Frame], name: &'a str) -> impl Iterator<Item = &'a PassReport> {
+        frames.iter().flat_map(|frame| &frame.passes).filter(move |pass| pass.name == name)
+    }
+    let typical = |counts: &[u64]| median(&Vec::from_iter(counts.iter().map(|&count| count as f64))) as u64;
+    let mut counters: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
+    for &(counter, count) in own(&samples.counted, name).flat_map(|pass| &pass.counters) {
+        counters.entry(counter).or_default().push(count);
+    }
+    let (draws, triangles): (Vec<u64>, Vec<u64>) =
+        own(&samples.frames, name).map(|it| (it.draws, it.triangles)).unzip();
+    Work {
+        draws: typical(&draws),
+        triangles: typical(&triangles),
+        counters: counters.into_iter().map(|(counter, counts)| (counter.into(), typical(&counts))).collect(),
+        draws_by_frame: if is_moving { draws } else { Vec::new() },
+        triangles_by_frame: if is_moving { triangles } else { Vec::new() },
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn without_timestamps_only_the_cpu_clock_is_reported_and_the_report_says_so() {
-        let passes = vec![PassReport { name: "main", ..Default::default() }];
-        let time = Duration::from_millis(3);
-        let frame = Frame {
-            passes,
-            gpu_time: None,
-            gpu_start: None,
-            start: Instant::now(),
-            record_time: time,
-            wall_time: time,
-        };
-        assert_eq!(series(&[frame]).into_keys().collect::<Vec<_>>(), ["wall"]);
-        assert!(Report::default().doubts().iter().any(|doubt| doubt.contains("no timestamps")));
-    }
-
-    #[test]
-    fn a_coarse_timer_and_drift_are_noticed() {
-        let series = |time: fn(u32) -> f64| Timing::of((0..60).map(time).collect());
-        let timings = [
-            ("main".into(), series(|at| 0.001024 * f64::from(3 + at % 2))),
-            ("frame".into(), series(|at| 1.0 + f64::from(at) / 200.0)),
-        ];
-        let doubts = Report { runs: vec![Run { timings: timings.into(), ..Default::default() }], ..Default::default() }
-            .doubts()
-            .join("\n");
-        assert!(doubts.contains("resolution of 1024 ns") && doubts.contains("drifted by +19%"), "{doubts}");
+fn run(look: &Look, step: f32, samples: &Samples, on_clock: impl Fn(Instant) -> f64) -> Run {
+    let (scene, frames) = (look.scene(), &samples.frames);
+    let [width, height] = look.size();
+    let mut settings: serde_json::Map<_, _> =
+        look.settings().entries().into_iter().map(|(key, value)| (key, value.to_json())).collect();
+    settings.insert(KEY.size.into(), format!("{width}x{height}").into());
+    settings.insert(KEY.msaa.into(), look.resources.config.samples.into());
+    let used = look.used_values().into_iter().chain([("step", Value::Float(step))]);
+    let ((pipelines, build_time), [scene_bytes, attachment_bytes]) = (look.pipelines(), look.memory_bytes());
+    let [pipelines_ms, first_frame_ms] = [build_time, samples.counted[0].wall_time].map(milliseconds);
+    Run {
+        scene: scene.name.clone(),
+        scene_triangles: scene.triangles(),
+        pixels: u64::from(width) * u64::from(height),
+        settings,
+        used: used.map(|(key, value)| (key.into(), value.to_json())).collect(),
+        shaders: look
+            .modules()
+            .into_iter()
+            .map(|(name, words)| (name.into(), sha256(bytemuck::cast_slice(words))))
+            .collect(),
+        timings: samples.timings(),
+        free_running: samples.free_running_timings(),
+        record: Timing::of(frames.iter().map(|frame| milliseconds(frame.record_time)).collect()),
+        work: frames[0].passes.iter().map(|pass| (pass.name.into(), work(pass.name, samples, step > 0.0))).collect(),
+        setup: Some(Setup { pipelines, pipelines_ms, first_frame_ms, scene_bytes, attachment_bytes }),
+        cpu_starts_ms: frames.iter().map(|frame| on_clock(frame.start)).collect(),
+        gpu_starts_ms: frames
+            .iter()
+            .map(|frame| frame.gpu_start.map(&on_clock))
+            .collect::<Option<_>>()
+            .unwrap_or_default(),
+        ..Run::default()
     }
 }

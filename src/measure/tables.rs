@@ -1,6 +1,6 @@
 //! A report's tables as text, for the terminal and the page alike.
 
-use super::report::{Comparison, Report, Run, TOTALS, Timing, typed};
+use super::report::{Comparison, Report, Run, TOTALS, Timing, Verdict, WorstFrame, typed};
 use crate::render::{CostUnit, Pass};
 use std::collections::BTreeSet;
 
@@ -16,13 +16,16 @@ pub struct Table {
 }
 
 impl Table {
-    fn new(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
+    pub(super) fn new(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
         Self { headings: headings.iter().map(|heading| heading.to_string()).collect(), rows: rows.collect() }
     }
 }
 
 /// Three or four significant digits, whether a pass takes microseconds or seconds.
 pub fn figure(value: f64) -> String {
+    if value == 0.0 {
+        return "0".into();
+    }
     let decimals = (2.0 - value.abs().max(1e-4).log10().floor()).clamp(1.0, 4.0) as usize;
     format!("{value:.decimals$}")
 }
@@ -91,10 +94,67 @@ impl Run {
         )
     }
 
+    /// A line each on its setup, the device's state and the worst frame, as far as it has them.
+    pub fn details(&self) -> Vec<String> {
+        let setup = self.setup.as_ref().map(|it| {
+            let [scene, attachments] = [it.scene_bytes, it.attachment_bytes].map(|bytes| figure(bytes as f64 / 1e6));
+            let [built, first] = [it.pipelines_ms, it.first_frame_ms].map(figure);
+            format!(
+                "{} pipelines built in {built} ms, first frame {first} ms; GPU memory {scene} MB of scene and {attachments} MB of attachments",
+                it.pipelines
+            )
+        });
+        let conditions = self.conditions.as_ref().map(|it| {
+            let [empty, yardstick] = [it.empty_pass_ms, it.yardstick.median_ms].map(figure);
+            format!(
+                "GPU busy {:.0}% of the time; an empty pass takes {empty} ms, and the yardstick {yardstick}",
+                100.0 * it.busy_share
+            )
+        });
+        let worst = self.worst_frame.as_ref().zip(self.whole_frame()).and_then(|(it, (whole, _))| {
+            let (ms, WorstFrame { time, triangles, command, .. }) = (figure(*it.ms.get(whole)?), it);
+            Some(format!("worst frame {ms} ms, at {time:.2} s, with {triangles} triangles: {command}"))
+        });
+        [setup, conditions, worst].into_iter().flatten().collect()
+    }
+
+    /// A row for each material or object, dearest first.
+    pub fn cost_table(&self) -> Table {
+        let passes: Vec<_> =
+            self.ordered_timings().filter(|(name, _)| self.costs.iter().any(|it| it.timing == *name)).collect();
+        let mut rows: Vec<(&str, Vec<f64>)> = Vec::new();
+        for cost in &self.costs {
+            if rows.iter().all(|(name, _)| *name != cost.name) {
+                let own = |pass: &str| self.costs.iter().find(|it| it.name == cost.name && it.timing == pass);
+                rows.push((&cost.name, passes.iter().map(|(pass, _)| own(pass).map_or(0.0, |it| it.ms)).collect()));
+            }
+        }
+        rows.sort_by(|a, b| b.1.iter().sum::<f64>().total_cmp(&a.1.iter().sum()));
+        let row = |(name, times): (&str, Vec<f64>)| {
+            [name.to_owned()].into_iter().chain([times.iter().sum()].into_iter().chain(times).map(figure)).collect()
+        };
+        let columns: Vec<String> = passes.iter().map(|(name, _)| format!(">{name}")).collect();
+        let headings: Vec<&str> =
+            ["adds, in ms", ">all"].into_iter().chain(columns.iter().map(String::as_str)).collect();
+        Table::new(&headings, rows.into_iter().map(row))
+    }
+
     /// One line on the values that were really used, of the keys that `is_wanted`.
     pub fn used_line(&self, is_wanted: impl Fn(&str) -> bool) -> String {
         let used = self.used.iter().filter(|(key, _)| is_wanted(key));
         used.map(|(key, value)| format!("{key}={}", typed(value))).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Comparison {
+    pub(super) fn in_words(&self) -> String {
+        let (name, percent) = (&self.timing, 100.0 * (self.ratio - 1.0));
+        match self.verdict {
+            Verdict::Faster => format!("{name} takes {:.1}% less time", -percent),
+            Verdict::Slower => format!("{name} takes {percent:.1}% more time"),
+            Verdict::Same => format!("{name} takes the same time"),
+            Verdict::Inconclusive => format!("{name} differs by {percent:+.1}%, which may be noise"),
+        }
     }
 }
 
@@ -150,6 +210,33 @@ impl Report {
             .chain([">record", "largest change from baseline"])
             .collect();
         Table::new(&headings, self.runs.iter().enumerate().map(row))
+    }
+
+    /// For each run with a baseline, what became of the whole frame and of the picture; or the time of the only run.
+    pub fn conclusions(&self) -> Vec<String> {
+        let is_of_whole = |it: &&Comparison| self.runs[it.run].whole_frame().is_some_and(|(name, _)| name == it.timing);
+        let against = |it: &Comparison| {
+            let picture = self.pictures.iter().find(|picture| picture.run == it.run);
+            let [run, baseline] = [it.run, it.baseline].map(|at| &self.runs[at].label);
+            format!(
+                "{run} against {baseline}: {}{}",
+                it.in_words(),
+                picture.map_or_else(String::new, |it| format!(", and {it}"))
+            )
+        };
+        let alone = |run: &Run| {
+            let (name, timing) = run.whole_frame()?;
+            let dearest = run.passes().max_by(|a, b| a.1.median_ms.total_cmp(&b.1.median_ms));
+            let most =
+                dearest.map_or_else(String::new, |(name, it)| format!(", of which {name} is {}", figure(it.median_ms)));
+            Some(format!("{}: {name} takes {} ms{most}", run.label, figure(timing.median_ms)))
+        };
+        self.runs
+            .first()
+            .and_then(alone)
+            .into_iter()
+            .chain(self.comparisons.iter().filter(is_of_whole).map(against))
+            .collect()
     }
 
     /// Whether every run used one value for a key.

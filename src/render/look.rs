@@ -19,6 +19,8 @@ use std::sync::Arc;
 pub struct Look {
     pub(crate) resources: Arc<ViewResources>,
     pub(crate) params: ViewParams,
+    /// Whether each object is drawn, if only some are. There is then no ground.
+    pub(super) subset: Option<Arc<[bool]>>,
     framing: Arc<Framing>,
     notes: Arc<[String]>,
 }
@@ -29,37 +31,7 @@ impl Look {
         let scene = &gpu_scene.scene;
         let params = ViewParams::new(config.common(), scene).map_err(Error::or_bad_input)?;
         let framing = gpu_scene.framing(params.animation);
-
-        let pose = scene.pose(params.animation);
-        let View { camera, target, lights, .. } = params.resolve(scene, &framing, &pose, config.size);
-        let has_one_sun = lights[0].place.w == 0.0 && lights[1].power == Vec3::ZERO;
-        config.lights = if has_one_sun { 0 } else { lights.iter().filter(|it| it.power != Vec3::ZERO).count() };
-        // What is above a lamp is not in its way.
-        let lamp = (lights[0].place.w != 0.0).then_some(lights[0].place.y);
-        let roof = scene.ceiling_over(&pose, camera.eye);
-        config.is_indoors = roof.is_some_and(|height| height < framing.bounds.max.y);
-        config.ceiling = roof.into_iter().chain(lamp).reduce(f32::min);
-
-        let depth = if camera.is_perspective() { camera.eye.distance(target) } else { 1.0 };
-        let pixel_size = 2.0 * camera.half_height() * depth / config.size[1] as f32;
-        config.pixel_size = pixel_size;
-        // Steps in a sampler's weights show once each is an eighth of a pixel wide.
-        let smooth_up_to = (config.gpu.limits().sub_texel_precision_bits.min(16) as f32).exp2() / 8.0;
-        config.magnified_below = 1.0 / (pixel_size * smooth_up_to);
-
-        // Neither the light nor the map's size counts, so that a setting of the shadow pass leaves the others alone.
-        let radius = framing.bounds.radius();
-        let for_nearest = |nearest: f32| {
-            let nearest_pixel =
-                pixel_size * if camera.is_perspective() { nearest.max(radius / 32.0) / depth } else { 1.0 };
-            Cascades::new(config.common().shadow_cascades, 2.0 * radius / AUTO_SHADOW_SIZE as f32 / nearest_pixel)
-        };
-        let mut cascades = for_nearest(framing.bounds.distance_to(camera.eye.into()));
-        if cascades.count > 1 && camera.is_perspective() {
-            cascades =
-                for_nearest(scene.nearest_in_view(&pose, &camera, config.size[0] as f32 / config.size[1] as f32));
-        }
-        config.cascades = cascades;
+        fit_to_view(&mut config, scene, &framing, &params);
 
         let mut notes = unknown_materials(scene, &config.settings);
         if config.is_deferred() && config.settings.all_styled().any(Styled::sticks_to_surface) {
@@ -68,7 +40,7 @@ impl Look {
             );
         }
         let resources = ViewResources::new(gpu_scene, config, output_name).map_err(Error::or_bad_input)?;
-        Ok(Self { resources: Arc::new(resources), params, framing, notes: notes.into() })
+        Ok(Self { resources: Arc::new(resources), params, subset: None, framing, notes: notes.into() })
     }
 
     /// The width and height of its pictures.
@@ -131,10 +103,57 @@ impl Look {
         self.params.resolve(self.scene(), &self.framing, pose, self.size())
     }
 
+    /// What a frame of it draws.
+    pub(super) fn draw_list(&self) -> (PosedScene, DrawList) {
+        let (posed, mut list) =
+            (PosedScene::new(&self.resources.gpu_scene, self.params.animation).0, DrawList::default());
+        self.cull(&posed, &mut list);
+        (posed, list)
+    }
+
     pub(super) fn cull(&self, posed: &PosedScene, list: &mut DrawList) {
         let ViewResources { gpu_scene, config, states, .. } = &*self.resources;
-        list.build(gpu_scene, config, states, &self.framing, self.view_in(&posed.pose), posed);
+        list.build(
+            gpu_scene,
+            config,
+            states,
+            (&self.framing, self.view_in(&posed.pose)),
+            posed,
+            self.subset.as_deref(),
+        );
     }
+}
+
+/// Fills in what follows from the scene and its first view.
+pub(super) fn fit_to_view(config: &mut RenderConfig, scene: &Scene, framing: &Framing, params: &ViewParams) {
+    let pose = scene.pose(params.animation);
+    let View { camera, target, lights, .. } = params.resolve(scene, framing, &pose, config.size);
+    let has_one_sun = lights[0].place.w == 0.0 && lights[1].power == Vec3::ZERO;
+    config.lights = if has_one_sun { 0 } else { lights.iter().filter(|it| it.power != Vec3::ZERO).count() };
+    // What is above a lamp is not in its way.
+    let lamp = (lights[0].place.w != 0.0).then_some(lights[0].place.y);
+    let roof = scene.ceiling_over(&pose, camera.eye);
+    config.is_indoors = roof.is_some_and(|height| height < framing.bounds.max.y);
+    config.ceiling = roof.into_iter().chain(lamp).reduce(f32::min);
+
+    let depth = if camera.is_perspective() { camera.eye.distance(target) } else { 1.0 };
+    let pixel_size = 2.0 * camera.half_height() * depth / config.size[1] as f32;
+    config.pixel_size = pixel_size;
+    // Steps in a sampler's weights show once each is an eighth of a pixel wide.
+    let smooth_up_to = (config.gpu.limits().sub_texel_precision_bits.min(16) as f32).exp2() / 8.0;
+    config.magnified_below = 1.0 / (pixel_size * smooth_up_to);
+
+    // Neither the light nor the map's size counts, so that a setting of the shadow pass leaves the others alone.
+    let radius = framing.bounds.radius();
+    let for_nearest = |nearest: f32| {
+        let nearest_pixel = pixel_size * if camera.is_perspective() { nearest.max(radius / 32.0) / depth } else { 1.0 };
+        Cascades::new(config.common().shadow_cascades, 2.0 * radius / AUTO_SHADOW_SIZE as f32 / nearest_pixel)
+    };
+    let mut cascades = for_nearest(framing.bounds.distance_to(camera.eye.into()));
+    if cascades.count > 1 && camera.is_perspective() {
+        cascades = for_nearest(scene.nearest_in_view(&pose, &camera, config.size[0] as f32 / config.size[1] as f32));
+    }
+    config.cascades = cascades;
 }
 
 fn unknown_materials(scene: &Scene, settings: &Settings) -> Vec<String> {

@@ -22,13 +22,13 @@ mod inspect;
 mod tests;
 
 pub use frame::{Frame, PassReport};
-pub use inspect::{ShaderStats, shader_stats};
+pub use inspect::{Grouping, ShaderStats, shader_stats, shader_stats_for};
 pub use look::Look;
 pub use renderer::Renderer;
 
 pub(crate) use config::{AUTO_SHADOW_SIZE, RenderConfig, Target};
-pub(crate) use frame::AttachmentPlan;
-pub(crate) use inspect::{Capture, CapturedPass};
+pub(crate) use frame::{AttachmentPlan, Yardstick};
+pub(crate) use inspect::{Capture, CapturedPass, Group};
 pub(crate) use passes::{CostUnit, Pass};
 pub(crate) use resources::{STYLE_SAMPLER, separation_lut};
 #[cfg(feature = "viewer")]

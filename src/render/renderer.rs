@@ -1,12 +1,12 @@
 //! The one frame function. `render`, `bench` and `view` all draw through it, so what is timed is what is seen.
 
 use super::config::RenderConfig;
-use super::frame::{Frame, FrameContext};
+use super::frame::{Frame, FrameContext, Yardstick};
 use super::look::Look;
 use super::resources::GpuScene;
 use super::visibility::{DrawList, PosedScene};
 use crate::error::Error;
-use crate::gpu::{Gpu, Probe};
+use crate::gpu::{Gpu, Pace, Probe};
 use crate::scene::{Scene, to_linear, to_stored};
 use crate::settings::Settings;
 use anyhow::{Result, ensure};
@@ -31,8 +31,9 @@ impl Renderer {
     }
 
     pub(crate) fn with_frames_in_flight(gpu_scene: Arc<GpuScene>, count: usize) -> Result<Self> {
-        let contexts = (0..count).map(|_| FrameContext::new(&gpu_scene.gpu)).collect::<Result<_>>()?;
-        Ok(Self { contexts, gpu_scene, posed: None, list: DrawList::default() })
+        let mut renderer = Self { contexts: Vec::new(), gpu_scene, posed: None, list: DrawList::default() };
+        renderer.reserve_frames(count)?;
+        Ok(renderer)
     }
 
     /// The scene, with any notes on how it was loaded.
@@ -52,9 +53,8 @@ impl Renderer {
 
     /// Draws a frame, waits for it, and reports what `probe` measured.
     pub fn draw(&mut self, look: &Look, probe: Probe) -> Result<Frame> {
-        self.submit(look, probe)?;
-        let context = self.contexts.last_mut().expect("there is at least one");
-        Ok(context.wait()?.expect("a frame was just submitted"))
+        self.submit(look, probe, Pace::Alone)?;
+        Ok(self.finish()?.pop().expect("a frame was just submitted"))
     }
 
     /// Draws a frame and reads it back.
@@ -110,11 +110,9 @@ impl Renderer {
     }
 
     /// Submits a frame without waiting for it. Returns the report of the earlier frame whose place it takes.
-    pub(crate) fn submit(&mut self, look: &Look, probe: Probe) -> Result<Option<Frame>> {
+    pub(crate) fn submit(&mut self, look: &Look, probe: Probe, pace: Pace) -> Result<Option<Frame>> {
         ensure!(Arc::ptr_eq(&look.resources.gpu_scene, &self.gpu_scene), "this look was made by another renderer");
-        self.contexts.rotate_left(1);
-        let context = self.contexts.last_mut().expect("there is at least one");
-        let earlier = context.wait()?;
+        let (context, earlier) = next_context(&mut self.contexts)?;
 
         let start = Instant::now();
         let (posed, updates) = match self.posed.take() {
@@ -122,8 +120,40 @@ impl Renderer {
             _ => PosedScene::new(&self.gpu_scene, look.params.animation),
         };
         look.cull(&posed, &mut self.list);
-        context.submit(&look.resources, &self.list, &updates, probe, start)?;
+        context.submit(&look.resources, &self.list, &updates, (probe, pace), start)?;
         self.posed = Some(posed);
         Ok(earlier)
     }
+
+    /// The same for the yardstick, drawn `count` times.
+    pub(crate) fn submit_yardstick(
+        &mut self,
+        yardstick: &Arc<Yardstick>,
+        count: usize,
+        pace: Pace,
+    ) -> Result<Option<Frame>> {
+        let (context, earlier) = next_context(&mut self.contexts)?;
+        context.submit_yardstick(yardstick, count, pace)?;
+        Ok(earlier)
+    }
+
+    /// Waits for the frames in flight, and returns their reports in order.
+    pub(crate) fn finish(&mut self) -> Result<Vec<Frame>> {
+        self.contexts.iter_mut().filter_map(|context| context.wait().transpose()).collect()
+    }
+
+    /// Lets at least this many frames be in flight.
+    pub(crate) fn reserve_frames(&mut self, count: usize) -> Result<()> {
+        while self.contexts.len() < count {
+            self.contexts.insert(0, FrameContext::new(self.gpu())?);
+        }
+        Ok(())
+    }
+}
+
+/// Takes the oldest, once its frame has ended.
+fn next_context(contexts: &mut [FrameContext]) -> Result<(&mut FrameContext, Option<Frame>)> {
+    contexts.rotate_left(1);
+    let context = contexts.last_mut().expect("there is at least one");
+    context.wait().map(|earlier| (context, earlier))
 }

@@ -81,6 +81,7 @@ pub struct Scene {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Node {
+    pub name: String,
     pub parent: Option<usize>,
     pub transform: Transform,
     /// Added to its translation: what 32 bits cannot hold of that.

@@ -1,6 +1,5 @@
 //! The settings that every style has. One line gives each its field, key, check, slider and documentation.
 
-use super::values::Values;
 use crate::param::{Param, Value};
 use glam::{DVec3, Vec2, Vec3};
 use std::sync::LazyLock;
@@ -84,8 +83,8 @@ macro_rules! settings {
             LazyLock::new(|| vec![$(declare::<$kind>($declaration, concat!($($meaning),+)),)*]);
 
         impl Common {
-            pub(super) fn new(values: &Values) -> Self {
-                Self { $($field: Setting::read(values.get(KEY.$field)).expect("a value has its declared type"),)* }
+            pub(super) fn new<'a>(value_of: impl Fn(&str) -> &'a Value) -> Self {
+                Self { $($field: Setting::read(value_of(KEY.$field)).expect("a value has its declared type"),)* }
             }
         }
     };
@@ -111,6 +110,7 @@ choices! {
     Pipeline { Forward, Deferred }
     OutlineMethod { Hull, Edges, Flood }
     Prepass { Auto, On, Off }
+    GpuCache { Warm, Cold }
     Show { Picture, Normals, Overdraw, Shadow }
 }
 
@@ -182,6 +182,8 @@ settings! {
     parameters: Parameters = "choice parameters = constants";
     /// A full-screen fragment shader of your own, as GLSL or SPIR-V, to run over the picture
     post: String = "text post = none";
+    /// `cold` evicts the GPU's caches before each frame, as the rest of an engine's frame would. That is not timed
+    gpu_cache: GpuCache = "choice gpu.cache = warm";
     /// The picture, or a view for debugging
     show: Show = "choice show = picture";
 }

@@ -2,7 +2,7 @@
 
 use super::common::{KEY, common_params};
 use super::preset::{self, Entry, names_post};
-use super::resolved::{Settings, Styled, material_may_set};
+use super::resolved::{Settings, Styled, has_param, material_may_set, params_of, yields_to_style};
 use super::values::Values;
 use crate::error::Error;
 use crate::files::{nearest, path_beside};
@@ -123,10 +123,9 @@ impl Recipe {
         let own = self.entries.iter().filter(|entry| material.is_some() && entry.material.as_ref() == material);
         let entries: Vec<&Entry> = general.chain(own).collect();
         let style = shaders.style_chosen_by(entries.iter().copied())?;
-        let post = shaders.post_chosen_by(self.entries.iter())?;
+        let post = shaders.post_chosen_by(self.entries.iter().filter(|_| !has_param(&style, KEY.post)))?;
 
-        let own_params = style.header.params.iter().chain(post.iter().flat_map(|post| post.params()));
-        let params: Vec<&Param> = common_params().iter().chain(own_params).collect();
+        let params: Vec<&Param> = params_of(&style, post.as_deref()).collect();
         let find = |key: &str| params.iter().find(|param| param.answers_to(key));
         let mut values: BTreeMap<_, _> =
             params.iter().map(|param| (param.name.clone(), param.default.clone())).collect();
@@ -157,7 +156,7 @@ impl Recipe {
         }
         if let Some(material) = &entry.material {
             ensure!(
-                material_may_set(key),
+                material_may_set(key) || in_use.iter().any(|style| has_param(style, key)),
                 "{key} belongs to the whole picture, so the material '{material}' cannot set it"
             );
         }
@@ -182,8 +181,7 @@ impl Recipe {
             nearest(key, &known),
             of_post.join(", ")
         );
-        let has_key =
-            |name: &&str| Style::load(name).is_ok_and(|style| style.header.params.iter().any(|it| it.name == key));
+        let has_key = |name: &&str| Style::load(name).is_ok_and(|style| has_param(&style, key));
         let owners: Vec<&str> = Style::built_in().filter(has_key).collect();
         let style = &in_use[0].name;
         ensure!(owners.is_empty(), "the style {style} has no key '{key}'; it belongs to {}", owners.join(", "));
@@ -225,8 +223,7 @@ impl Shaders {
             return Ok(style.clone());
         }
         let style = Style::load(&name)?;
-        if let Some(taken) =
-            style.header.params.iter().find(|param| common_params().iter().any(|it| it.name == param.name))
+        if let Some(taken) = common_params().iter().find(|it| has_param(&style, &it.name) && !yields_to_style(&it.name))
         {
             bail!("{name}: every style already has a key '{}'; give the parameter another name", taken.name);
         }

@@ -45,6 +45,26 @@ pub(crate) enum Plate {
     Other,
 }
 
+/// Keys that a style's own parameter may take over, since they are newer than the header's format.
+pub(super) fn yields_to_style(key: &str) -> bool {
+    [KEY.anisotropy, KEY.parameters, KEY.pipeline, KEY.post, KEY.prepass].contains(&key)
+}
+
+pub(super) fn has_param(style: &Style, key: &str) -> bool {
+    style.header.params.iter().any(|param| param.name == key)
+}
+
+pub(super) fn params_of<'a>(style: &'a Style, post: Option<&'a PostShader>) -> impl Iterator<Item = &'a Param> {
+    let common = common_params().iter().filter(|param| !has_param(style, &param.name));
+    common.chain(&style.header.params).chain(post.into_iter().flat_map(PostShader::params))
+}
+
+/// A key that the style has taken over stays at its default.
+fn common(style: &Style, values: &Values) -> Common {
+    let taken_over = |key: &str| common_params().iter().find(|param| param.name == key && has_param(style, key));
+    Common::new(|key| taken_over(key).map_or_else(|| values.get(key), |param| &param.default))
+}
+
 impl Styled {
     pub(super) fn new(style: Arc<Style>, post: Option<Arc<PostShader>>, values: Values) -> Result<Self> {
         let has_table =
@@ -59,7 +79,7 @@ impl Styled {
         };
         Ok(Self {
             textures: style.header.textures().map(texture).collect::<Result<_>>()?,
-            common: Common::new(&values),
+            common: common(&style, &values),
             precise_filter: values.is_on("precise_filter"),
             press_inks: has_table.then(|| PressInks::new(&values)).transpose()?,
             style,
@@ -70,7 +90,7 @@ impl Styled {
 
     /// The common settings, then the style's own, then the post shader's.
     pub fn params(&self) -> impl Iterator<Item = &Param> {
-        common_params().iter().chain(&self.style.header.params).chain(self.post.iter().flat_map(|post| post.params()))
+        params_of(&self.style, self.post.as_deref())
     }
 
     /// Whether the style reads the press separation table with these values.
@@ -113,7 +133,7 @@ impl Styled {
     /// Replaces the value of a common setting, which must be of its type.
     pub(crate) fn replace(&mut self, key: &str, value: Value) {
         self.values.0.insert(key.into(), value);
-        self.common = Common::new(&self.values);
+        self.common = common(&self.style, &self.values);
     }
 }
 

@@ -106,7 +106,7 @@ pub enum Mode {
     Post,
 }
 
-/// Compiles a fragment shader, or a vertex shader if its name ends in `.vert`.
+/// Compiles a fragment shader, unless its name ends in `.vert` or `.comp`.
 pub fn compile(source: &Source, includer: Includer<'_>, mode: Mode) -> Result<Vec<u32>> {
     let files = RefCell::new(Files { names: vec![source.name.clone()], included_bytes: 0, exceeded: None });
     let compiler = Compiler::new().context("cannot start shaderc")?;

@@ -6,6 +6,7 @@ pub(crate) mod embedded;
 mod header;
 mod post;
 pub(crate) mod reflect;
+pub(crate) mod specialize;
 mod style;
 mod user_files;
 

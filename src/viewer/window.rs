@@ -5,7 +5,7 @@ use super::build::Viewport;
 use super::panel;
 use super::reloader::Reloader;
 use super::state::State;
-use crate::gpu::{Overlay, Presenter, Probe, Region};
+use crate::gpu::{Overlay, Pace, Presenter, Probe, Region};
 use crate::render::{Look, Renderer};
 use anyhow::{Context, Result};
 use std::sync::Arc;
@@ -164,7 +164,7 @@ impl ViewerWindow {
             |(new, old): (&Look, &Look)| Arc::ptr_eq(&new.resources, &old.resources) && new.params == old.params;
         if state.is_timing || self.drawn.is_empty() || !looks.iter().zip(&self.drawn).all(is_same) {
             for (look, timings) in looks.iter().zip(&mut state.timings) {
-                if let Some(earlier) = self.renderer.submit(look, Probe::Passes)? {
+                if let Some(earlier) = self.renderer.submit(look, Probe::Passes, Pace::Alone)? {
                     timings.add(&earlier);
                 }
             }

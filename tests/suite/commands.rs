@@ -86,4 +86,6 @@ fn stats_counts_spirv_everywhere_and_instructions_on_radv_without_a_card() {
             .unwrap()
     };
     assert!(instructions("unlit") < instructions("mono") && instructions("mono") < instructions("cmyk"));
+    folder.write("m.glb", crate::support::model::Model::cube().glb());
+    assert!(folder.succeeds(&format!("{radv} stats m.glb --device radv --disassemble")).contains("v_interp"));
 }

@@ -1,11 +1,13 @@
 //! Tests through the library and the command, in one binary so that they link once.
 
 mod animation;
+mod answers;
 mod bad_input;
 mod commands;
 mod corpus;
 mod errors;
 mod formats;
+mod gate;
 mod gltf;
 mod golden;
 mod images;

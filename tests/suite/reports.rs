@@ -26,7 +26,8 @@ fn a_report_has_each_pass_that_ran_and_they_fit_within_the_cpus_wait() {
     // The GPU's clock against the CPU's: a wrong period, mask or query would put the frame outside its own submission.
     let run = &report["runs"][0];
     assert_eq!(run["rejected_frames"], 0);
-    for at in 0..5 {
+    // A queued frame's `wall` is another frame's.
+    for at in (0..5).filter(|_| run["conditions"]["queued"] == false) {
         let sample = |timing: &Value| timing["samples_ms"][at].as_f64().unwrap();
         let passes = ["shadow", "main", "outline", "resolve"].map(|name| sample(&first[name]));
         assert!(passes.iter().sum::<f64>() < sample(&first["wall"]) - sample(&run["record"]));
@@ -71,7 +72,7 @@ fn names_from_files_stay_text() {
     let page = folder.text("r.html");
     assert!(!page.contains("<script") && page.contains("&lt;script&gt;") && page.contains("<svg"));
     let first_row = csv::Reader::from_path(folder.path("r.csv")).unwrap().records().next().unwrap().unwrap();
-    assert_eq!((&first_row[3], first_row.len()), (format!("'{name}").as_str(), 9));
+    assert_eq!((&first_row[3], first_row.len()), (format!("'{name}").as_str(), 14));
 }
 
 #[test]
@@ -120,11 +121,11 @@ fn compare_fails_only_on_a_significant_slowdown_past_the_limit() {
 fn a_view_of_nothing_can_be_measured() {
     let folder = Folder::new();
     folder.write("sheet.glb", Model::square().glb());
-    assert!(
-        folder
-            .succeeds(&format!("{QUICK} sheet.glb --set camera.position=0,0,9 --set camera.target=0,0,99"))
-            .contains("main")
-    );
+    folder.write("cube.glb", Model::cube().glb());
+    for input in ["sheet.glb", "cube.glb", "cube.glb --set pipeline=deferred"] {
+        let away = "--set camera.position=0,0,9 --set camera.target=0,0,99";
+        assert!(folder.succeeds(&format!("{QUICK} {input} {away}")).contains("main"));
+    }
     assert!(folder.succeeds(&format!("{QUICK} sheet.glb --set ground=false")).contains("outline"));
 }
 

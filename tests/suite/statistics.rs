@@ -86,3 +86,19 @@ fn a_coarse_timer_neither_makes_up_a_difference_nor_hides_one() {
     assert_eq!(Verdict::of(unpaired_ratio(&ticks(9.0, 6), &ticks(9.0, 14), 0.01)), Verdict::Inconclusive);
     assert_eq!(Verdict::of(paired_ratio(&ticks(3.0, 0), &ticks(3.0, 3))), Verdict::Inconclusive);
 }
+
+#[test]
+fn short_passes_get_verdicts_from_coarse_and_fractional_timers() {
+    for (step, ms) in [(0.001024, 0.02), (0.001024, 0.008), (0.0000520833, 0.002)] {
+        let mut random = fastrand::Rng::with_seed(7);
+        let mut series = |factor: f64| {
+            let noise = wandering(&mut random, 2000, 0.5, 0.01);
+            let steps = noise.iter().map(|noise| (factor * ms * noise.exp() / step + random.f64()).floor());
+            steps.map(|steps| (steps * step * 1e6).round() / 1e6).collect::<Vec<f64>>()
+        };
+        let [first, same, slower] = [1.0, 1.0, 1.025].map(&mut series);
+        assert_eq!([&same, &slower].map(|it| Verdict::of(paired_ratio(&first, it))), [Verdict::Same, Verdict::Slower]);
+        let [low, high] = median_interval(&first);
+        assert!(low < ms && ms < high && high - low < 2.0 * step, "{low} to {high}");
+    }
+}

@@ -184,3 +184,15 @@ fn a_style_reads_its_textures_and_the_points_position() {
     );
     folder.fails(&format!("{render} --style own/s.glsl --set left=m.glb -o a.png"), 1, &["cannot read m.glb"]);
 }
+
+#[test]
+fn a_styles_parameter_keeps_its_name_when_a_newer_key_has_the_same() {
+    let folder = Folder::new();
+    for name in ["anisotropy", "parameters", "pipeline", "post", "prepass"] {
+        let body = format!("vec3 style(Surface surface, Params params) {{ return vec3(params.{name}); }}");
+        folder.write("s.glsl", format!("//! param float {name} = 0.5 [0, 1]\n{body}"));
+        folder.write("a.png", crate::support::pixels::png([9; 3]));
+        folder.succeeds(&format!("inkpass render a.png --style s.glsl --set {name}=1 -o b.png"));
+        assert_eq!(folder.picture("b.png")[(0, 0)].0, [255; 3]);
+    }
+}

@@ -3,9 +3,8 @@
 use super::record::PassContext;
 use super::report::{Frame, PassReport};
 use super::view_resources::ViewResources;
-use crate::gpu::{
-    Binding, BindingDesc, Buffer, CommandBuffer, DescriptorSet, Gpu, Image, MemoryLocation, Probe, Profiler, Queries,
-};
+use super::yardstick::Yardstick;
+use crate::gpu::{Binding, BindingDesc, Buffer, DescriptorSet, Gpu, Image, MemoryLocation, Pace, Probe, Profiler};
 use crate::render::interface::{
     EDGE_BUFFER, FRAME, FRAME_SET, FrameUniforms, INSTANCE_BUFFER, INSTANCES, POSITION_BUFFER, POSITIONS, bindings,
 };
@@ -19,8 +18,7 @@ use std::time::{Duration, Instant};
 
 pub struct FrameContext {
     /// First, so that dropping waits for the GPU before the rest goes.
-    commands: CommandBuffer,
-    queries: Queries,
+    profiler: Profiler,
     frame_sets: Vec<DescriptorSet>,
     uniforms: Buffer,
     indirect: GrowingBuffer,
@@ -34,8 +32,9 @@ struct Submitted {
     probe: Probe,
     start: Instant,
     record_time: Duration,
+    flush_time: Duration,
     /// Keeps the pipelines and images alive while the GPU uses them.
-    _resources: Arc<ViewResources>,
+    _resources: Arc<dyn Send + Sync>,
 }
 
 struct GrowingBuffer {
@@ -59,8 +58,7 @@ impl FrameContext {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let growing = |name, usage, location| GrowingBuffer { name, usage, location, buffer: None };
         Ok(Self {
-            commands: CommandBuffer::new(gpu, "a frame")?,
-            queries: Queries::new(gpu),
+            profiler: Profiler::new(gpu)?,
             frame_sets: Vec::new(),
             uniforms: Buffer::new(
                 gpu,
@@ -82,7 +80,7 @@ impl FrameContext {
         resources: &Arc<ViewResources>,
         list: &DrawList,
         updates: &[BufferUpdate<'_>],
-        probe: Probe,
+        (probe, pace): (Probe, Pace),
         start: Instant,
     ) -> Result<()> {
         let (gpu_scene, layout) = (&*resources.gpu_scene, resources.layout(probe));
@@ -107,30 +105,54 @@ impl FrameContext {
         let upload = stage(gpu_scene, &mut self.staging, updates)?;
 
         let context = PassContext { resources, layout, list, upload, frame_sets: &self.frame_sets, indirect };
-        let mut profiler = Profiler::begin(&mut self.commands, &mut self.queries, probe, resources.passes.len())?;
-        let passes = context.record(&mut profiler)?;
-        profiler.end();
+        self.profiler.begin(probe, pace, resources.cache_flush.clone(), resources.passes.len())?;
+        let passes = context.record(&mut self.profiler)?;
+        self.end(passes, probe, start, resources.clone())
+    }
+
+    /// The same for the yardstick, drawn `count` times.
+    pub fn submit_yardstick(&mut self, yardstick: &Arc<Yardstick>, count: usize, pace: Pace) -> Result<()> {
+        let start = Instant::now();
+        self.profiler.begin(Probe::Passes, pace, None, 1 + count)?;
+        let passes = yardstick.record(&mut self.profiler, count)?;
+        self.end(passes, Probe::Passes, start, yardstick.clone())
+    }
+
+    fn end(
+        &mut self,
+        passes: Vec<PassReport>,
+        probe: Probe,
+        start: Instant,
+        _resources: Arc<dyn Send + Sync>,
+    ) -> Result<()> {
         let record_time = start.elapsed();
-        self.commands.submit()?;
-        self.submitted = Some(Submitted { passes, probe, start, record_time, _resources: resources.clone() });
+        let flush_time = self.profiler.submit()?;
+        self.submitted = Some(Submitted { passes, probe, start, record_time, flush_time, _resources });
         Ok(())
     }
 
     /// Waits for the frame that was submitted, if any, and reads its queries.
     pub fn wait(&mut self) -> Result<Option<Frame>> {
-        self.commands.wait()?;
-        let Some(Submitted { mut passes, probe, start, record_time, .. }) = self.submitted.take() else {
+        self.profiler.commands.wait()?;
+        let Some(Submitted { mut passes, probe, start, record_time, flush_time, .. }) = self.submitted.take() else {
             return Ok(None);
         };
-        let wall_time = start.elapsed();
-        let reading = self.queries.read()?;
+        let waited = start.elapsed();
+        let reading = self.profiler.read(waited)?;
         if probe == Probe::Passes {
             passes.iter_mut().zip(&reading.spans).for_each(|(pass, span)| pass.gpu_time = Some(*span));
         }
         let counted = passes.iter_mut().filter(|pass| pass.draws > 0);
         counted.zip(reading.counters).for_each(|(pass, counters)| pass.counters = counters);
-        let gpu_time = (!reading.spans.is_empty()).then(|| reading.spans.iter().sum());
-        Ok(Some(Frame { passes, gpu_time, gpu_start: reading.start, start, record_time, wall_time }))
+        Ok(Some(Frame {
+            passes,
+            gpu_time: reading.total,
+            busy_time: reading.busy,
+            gpu_start: reading.start,
+            start,
+            record_time,
+            wall_time: waited - flush_time,
+        }))
     }
 
     /// The bytes of an image of four to a pixel, in memory that may be slow to read in small pieces.
@@ -138,10 +160,11 @@ impl FrameContext {
         self.wait()?;
         let bytes = 4 * image.desc.size[0] as usize * image.desc.size[1] as usize;
         let buffer = self.readback.with_room(gpu, bytes)?;
-        self.commands.begin()?;
-        self.commands.read_back(image, buffer);
-        self.commands.submit()?;
-        self.commands.wait()?;
+        let commands = &mut self.profiler.commands;
+        commands.begin()?;
+        commands.read_back(image, buffer);
+        commands.submit()?;
+        commands.wait()?;
         Ok(&buffer.read()[..bytes])
     }
 }

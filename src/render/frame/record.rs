@@ -26,7 +26,7 @@ pub struct PassContext<'a> {
 
 impl PassContext<'_> {
     /// Records each pass in turn. A scope that several passes share is recorded with the first of them.
-    pub fn record(&self, profiler: &mut Profiler<'_>) -> Result<Vec<PassReport>> {
+    pub fn record(&self, profiler: &mut Profiler) -> Result<Vec<PassReport>> {
         let mut reports = Vec::with_capacity(self.resources.passes.len());
         for (pass, steps) in &self.resources.passes {
             let (draws, triangles) = self.count(steps.clone());
@@ -95,6 +95,10 @@ impl PassContext<'_> {
     }
 
     fn draw_step(&self, encoder: &RenderEncoder<'_>, step: usize) {
+        // Lavapipe 22 crashes if a query begins after sets have been bound, and before any pipeline has.
+        if self.list.batches(step).is_empty() {
+            return;
+        }
         let (geometry, textures) = (&self.resources.gpu_scene.geometry, &self.resources.material_sets);
         if let ViewKind::Light(cascade) = self.resources.steps[step].view {
             let [width, height] = self.list.shadow_area;

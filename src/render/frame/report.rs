@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 pub struct PassReport {
     /// As in the tables of `inkpass bench`.
     pub name: &'static str,
-    /// From timestamp queries. `None` if the device has none, or another [`Probe`](crate::Probe) was used.
+    /// From timestamp queries. `None` if the device has none or gave impossible ones, or another [`Probe`](crate::Probe) was used.
     pub gpu_time: Option<Duration>,
     /// On the CPU's clock, with [`Probe::Fences`](crate::Probe::Fences).
     pub fence_time: Option<Duration>,
@@ -26,6 +26,8 @@ pub struct Frame {
     pub passes: Vec<PassReport>,
     /// GPU time from the first pass's start to the last one's end.
     pub gpu_time: Option<Duration>,
+    /// The same with any cache flush, and any repeats that kept the queue full.
+    pub(crate) busy_time: Option<Duration>,
     /// When the GPU began, where the device can relate its clock to the CPU's.
     pub gpu_start: Option<Instant>,
     /// When the CPU began.

@@ -1,11 +1,12 @@
 //! The pipelines, images and rendering scopes for one set of settings on one scene.
 
 use super::scopes::{self, Scope};
-use crate::gpu::{Image, ImageDesc, Probe, Sampler, SamplerDesc};
+use crate::gpu::{CacheFlush, Image, ImageDesc, Probe, Sampler, SamplerDesc};
 use crate::render::config::{RenderConfig, Target};
 use crate::render::interface::{INSTANCES, STYLE_SLOTS};
 use crate::render::passes::{PASSES, Pass, PassWork, Step};
 use crate::render::resources::{Batching, DrawStateDesc, DrawStates, GpuScene, MaterialSets};
+use crate::settings::GpuCache;
 use anyhow::{Result, ensure};
 use ash::vk::ImageUsageFlags;
 use std::collections::HashMap;
@@ -21,6 +22,7 @@ pub struct ViewResources {
     pub states: DrawStates,
     pub material_sets: Arc<MaterialSets>,
     pub samplers: HashMap<SamplerDesc, Arc<Sampler>>,
+    pub cache_flush: Option<Arc<CacheFlush>>,
     /// Each pass has scopes of its own, so that it can be timed.
     pub separate: FrameLayout,
     /// Passes that share attachments share a scope, as they would in an engine.
@@ -74,6 +76,7 @@ impl ViewResources {
         let material_sets = gpu_scene.textures.sets(&config.gpu, &gpu_scene.layout, config.anisotropy)?;
         let states = draw_states(gpu_scene, &config, &steps)?;
         Ok(Self {
+            cache_flush: (config.common().gpu_cache == GpuCache::Cold).then(|| gpu_scene.cache_flush()).transpose()?,
             gpu_scene: gpu_scene.clone(),
             config,
             passes,

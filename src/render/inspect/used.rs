@@ -2,9 +2,12 @@
 
 use crate::param::Value;
 use crate::render::look::Look;
-use crate::render::visibility::{DrawList, PosedScene, View};
+use crate::render::visibility::View;
 use crate::scene::Lens;
 use crate::settings::{KEY, Show, Styled, common_params, split_key};
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
 
 impl Look {
     /// What its first frame uses for the keys that may be `auto`, or that the input can overrule.
@@ -15,8 +18,7 @@ impl Look {
         if !config.is_model {
             return used;
         }
-        let mut list = DrawList::default();
-        self.cull(&PosedScene::new(&self.resources.gpu_scene, self.params.animation).0, &mut list);
+        let (_, list) = self.draw_list();
         let View { camera, target, light, .. } = self.view();
         let fov = match camera.lens {
             Lens::Perspective(fov) => Value::Float((fov.to_degrees() * 1e4).round() / 1e4),
@@ -32,6 +34,19 @@ impl Look {
             (KEY.light_direction, self.in_file_axes(light.extend(0.0))),
         ]);
         used
+    }
+
+    /// How many pipelines it draws with, and the time that the driver took over them, added up across threads.
+    pub(crate) fn pipelines(&self) -> (usize, Duration) {
+        let all =
+            self.resources.states.all.iter().map(|state| (Arc::as_ptr(&state.pipeline), state.pipeline.build_time));
+        let distinct: HashMap<_, _> = all.collect();
+        (distinct.len(), distinct.values().sum())
+    }
+
+    /// The memory of the scene, and of the merged frame's attachments.
+    pub(crate) fn memory_bytes(&self) -> [u64; 2] {
+        [self.resources.gpu_scene.bytes, self.resources.merged.images.values().map(|image| image.bytes()).sum()]
     }
 
     /// Why no value of `key` could change this look's frames, if that is so.
@@ -55,7 +70,7 @@ impl Look {
             (
                 !config.is_model
                     && !is_of_style
-                    && !is_one_of(&[KEY.size, KEY.paper, KEY.scale, KEY.show, KEY.parameters, KEY.post]),
+                    && !is_one_of(&[KEY.size, KEY.paper, KEY.scale, KEY.show, KEY.parameters, KEY.post, KEY.gpu_cache]),
                 "the input is an image",
             ),
             (

@@ -28,6 +28,10 @@ pub static PASSES: &[&Pass] = &[
 ];
 
 impl Pass {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        PASSES.iter().map(|pass| pass.name)
+    }
+
     /// The pass of this name, and its place in the frame.
     pub fn find(name: &str) -> Option<(usize, &'static Self)> {
         PASSES.iter().copied().enumerate().find(|(_, pass)| pass.name == name)

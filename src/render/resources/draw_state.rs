@@ -108,6 +108,10 @@ impl DrawStateDesc {
     pub fn fullscreen(fragment: ShaderModule, features: Features) -> Self {
         Self { procedural_vertices: 3, ..Self::new("fullscreen.vert", Some(fragment), features) }
     }
+
+    pub fn is_fullscreen(&self) -> bool {
+        self.procedural_vertices == 3
+    }
 }
 
 /// A shader in `glsl/passes`.

@@ -8,7 +8,8 @@ use super::skinning::Skinning;
 use super::style_set::StyleSets;
 use super::textures::{SampledImage, TextureSet, Textures};
 use crate::gpu::{
-    BOTH_STAGES, Gpu, Image, ImageDesc, Pipeline, PipelineDesc, PipelineLayout, Sampler, SamplerDesc, Uploader,
+    BOTH_STAGES, CacheFlush, Gpu, Image, ImageDesc, Pipeline, PipelineDesc, PipelineLayout, Sampler, SamplerDesc,
+    Uploader,
 };
 use crate::render::interface::{AlphaMode, MaterialConstants, bindings};
 use crate::scene::{Aabb, Alpha, AnimationTime, BoxTree, Effort, Form, Framing, Part, Scene, marks_hull};
@@ -41,6 +42,9 @@ pub struct GpuScene {
     pub textures: Textures,
     pub layout: PipelineLayout,
     pub blank: SampledImage,
+    /// The memory that its geometry and textures take.
+    pub bytes: u64,
+    cache_flush: Cache<(), CacheFlush>,
     pipelines: Cache<PipelineDesc, Pipeline>,
     style_sets: StyleSets,
     samplers: Cache<SamplerDesc, Sampler>,
@@ -71,6 +75,7 @@ impl GpuScene {
             });
         }
         let layout = pipeline_layout(gpu)?;
+        let bytes_before = gpu.allocated_bytes();
         let mut uploader = Uploader::new(gpu)?;
         let geometry = Geometry::new(gpu, &mut uploader, &mut scene, objects.len())?;
         for Object { instance, part, edges, .. } in &mut objects {
@@ -81,7 +86,7 @@ impl GpuScene {
         let textures = Textures::new(gpu, &mut uploader, &mut scene, wanted)?;
         let blank = SampledImage::blank(gpu, &mut uploader)?;
         uploader.finish()?;
-        let (pipelines, style_sets, samplers, images, framings) = Default::default();
+        let (cache_flush, pipelines, style_sets, samplers, images, framings) = Default::default();
         Ok(Self {
             gpu: gpu.clone(),
             scene,
@@ -92,6 +97,8 @@ impl GpuScene {
             textures,
             layout,
             blank,
+            bytes: gpu.allocated_bytes().saturating_sub(bytes_before),
+            cache_flush,
             pipelines,
             style_sets,
             samplers,
@@ -102,6 +109,10 @@ impl GpuScene {
 
     pub fn image(&self, name: &'static str, desc: ImageDesc) -> Result<Arc<Image>> {
         self.images.get_or_make(&(name, desc), || Image::new(&self.gpu, name, desc))
+    }
+
+    pub fn cache_flush(&self) -> Result<Arc<CacheFlush>> {
+        self.cache_flush.get_or_make(&(), || CacheFlush::new(&self.gpu))
     }
 
     pub fn sampler(&self, desc: SamplerDesc) -> Result<Arc<Sampler>> {
@@ -136,7 +147,8 @@ impl GpuScene {
     }
 }
 
-fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
+/// Of a scene that has been prepared.
+pub fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
     let rest = scene.pose(AnimationTime::default());
     let textures = scene.textures.iter().zip(scene.textures_with_alpha_in_use());
     let is_coverage: Vec<bool> = textures.map(|(texture, in_use)| in_use && texture.alpha_is_coverage()).collect();

@@ -14,7 +14,7 @@ mod textures;
 pub use draw_state::{Batching, DrawOrder, DrawStateDesc, DrawStates, Primitives, ViewKind, pass_module, pass_variant};
 pub use edge_buffer::{LEAST_ROOM, MOST_EDGES_IN_DRAW};
 pub use geometry::stream_bytes;
-pub use gpu_scene::{GpuScene, pipeline_layout};
+pub use gpu_scene::{GpuScene, Object, list_objects, pipeline_layout};
 pub use material::{Hull, MaterialVariant};
 pub use separation_lut::separation_lut;
 pub use skinning::{Skinning, rest_vertices};

@@ -12,7 +12,7 @@ use super::view::View;
 use crate::gpu::DrawCommand;
 use crate::render::config::RenderConfig;
 use crate::render::interface::FrameUniforms;
-use crate::render::resources::{DrawStates, GpuScene};
+use crate::render::resources::{DrawStateDesc, DrawStates, GpuScene};
 use crate::scene::{Aabb, Framing, Light};
 use glam::{Mat4, UVec2, Vec3A, Vec4};
 
@@ -31,14 +31,15 @@ pub struct DrawList {
 }
 
 impl DrawList {
+    /// A `subset` of the objects is culled as it is in the whole scene, and has no ground.
     pub fn build(
         &mut self,
         gpu_scene: &GpuScene,
         config: &RenderConfig,
         states: &DrawStates,
-        framing: &Framing,
-        view: View,
+        (framing, view): (&Framing, View),
         posed: &PosedScene,
+        subset: Option<&[bool]>,
     ) {
         let View { camera, light, .. } = view;
         let frustum = Frustum::new(camera, config.size, 0.0);
@@ -86,10 +87,14 @@ impl DrawList {
         self.shadow_scissors = sight.cascades.iter().map(|it| it.scissor(fit.area)).collect();
         let (largest_subject_radius, scale) = (framing.largest_subject_radius(), config.common().scale);
         let culler = Culler { gpu_scene, states, posed, sight, largest_subject_radius, scale, is_on: config.culls() };
-        for (index, object) in self.of_objects.iter().enumerate() {
+        for (index, object) in
+            self.of_objects.iter().enumerate().filter(|(index, _)| subset.is_none_or(|it| it[*index]))
+        {
             culler.add_object(index, object, &mut self.batcher);
         }
-        for (state, it) in (0..).zip(&states.all).filter(|(_, it)| it.desc.procedural_vertices > 0) {
+        let is_drawn =
+            |desc: &DrawStateDesc| desc.is_fullscreen() || (desc.procedural_vertices > 0 && subset.is_none());
+        for (state, it) in (0..).zip(&states.all).filter(|(_, it)| is_drawn(&it.desc)) {
             let draw =
                 DrawCommand { index_count: it.desc.procedural_vertices, instance_count: 1, ..DrawCommand::default() };
             self.batcher.push(BatchKey { state, mirrored: false, sides: Sides::OfState }, it.desc.order, draw, 0.0);

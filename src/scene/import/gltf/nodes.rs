@@ -56,7 +56,9 @@ impl Tree {
             let mesh_weights = node.mesh.and_then(|mesh| document.root.get(mesh)?.weights.as_ref());
             let morph_weights = node.weights.as_ref().or(mesh_weights).cloned().unwrap_or_default();
             ensure!(morph_weights.iter().all(|weight| weight.is_finite()), "node {index} has an infinite morph weight");
+            let mesh_name = || document.root.get(node.mesh?)?.name.clone();
             scene.nodes.push(Node {
+                name: node.name.clone().or_else(mesh_name).unwrap_or_default(),
                 parent: parents[index].map(|parent| places[parent]),
                 transform: transform(node),
                 remainder: document.remainders.get(index).copied().unwrap_or_default(),

@@ -1,29 +1,35 @@
 //! `inkpass bench`.
 
-use super::options::{DeviceOptions, SettingsOptions, assignment, finish};
-use super::outputs::{self, Content, Outputs};
-use super::terminal::{note, notes, print, print_table, progress};
-use crate::measure::{Report, Schedule, Variant, comparison_table, suite};
-use crate::settings::KEY;
-use crate::{BuiltIn, Effort, Recipe, Renderer, Scene};
+mod results;
+
+use super::options::{DeviceOptions, SettingsOptions, assignment, finish, percent};
+use super::outputs::{Content, Outputs};
+use super::terminal::{notes, progress, status_of};
+use crate::measure::{Budget, Report, Schedule, Variant, judge_slowdowns, suite};
+use crate::settings::{KEY, Optimize};
+use crate::{BuiltIn, Effort, Grouping, Look, Recipe, Renderer, Scene};
 use anyhow::{Result, bail, ensure};
 use image::RgbImage;
-use std::path::PathBuf;
+use results::{OutputOptions, show};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 use std::time::Duration;
 
 const MAX_VARIANTS: usize = 256;
 const SECONDS_FOR_A_VARIANT: f64 = 4.0;
+const SECONDS_FOR_COSTS: f64 = 20.0;
 const SECONDS_FOR_A_SUITE_SCENE: f64 = 25.0;
 
 /// Measures the GPU time of each pass, compares variants, and sweeps settings
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("variants").args(["vs", "sweep"]).multiple(true))]
 pub struct Args {
     /// A model or an image [default: the demo scene]
     input: Option<PathBuf>,
     /// Samples exactly this many frames of each variant [default: until the intervals are tight]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: Option<u32>,
-    /// Stops sampling after this long [default: 4 a variant and at least 8; 25 a scene of the suite]
+    /// Stops sampling after this long [default: 4 a variant and at least 8; 20 more for --by; 25 a scene of the suite]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "frames")]
     time_limit: Option<f64>,
     /// Compares with a variant that has this setting; all --vs flags together describe one variant
@@ -35,8 +41,20 @@ pub struct Args {
     /// Plays the animation, this many seconds further in each frame [default: 1/60 if 'clip' is set and 'time' is not]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     step: Option<f64>,
-    /// Runs every style on three built-in scenes at 1080p and 4K, then each technique on the demo scene
-    #[arg(long, conflicts_with_all = ["input", "vs", "sweep", "step", "style", "preset", "size", "set"])]
+    /// Also finds what each material or object adds to each pass
+    #[arg(long, value_name = "WHAT")]
+    by: Option<Grouping>,
+    /// Exits with 3 if the frame, or this timing, takes longer
+    #[arg(long, value_name = "[TIMING=]MS")]
+    budget: Vec<Budget>,
+    /// Exits with 3 if a variant is slower than its baseline by more than this
+    #[arg(long, value_name = "PERCENT", value_parser = percent, requires = "variants")]
+    fail_above: Option<f64>,
+    /// A name for the report, such as a commit
+    #[arg(long, value_name = "TEXT")]
+    tag: Option<String>,
+    /// Runs every style on three built-in scenes at 1080p and 4K, then each technique on the street scene
+    #[arg(long, conflicts_with_all = ["input", "by", "vs", "sweep", "step", "style", "preset", "size", "set"])]
     suite: bool,
     #[command(flatten)]
     outputs: OutputOptions,
@@ -46,26 +64,6 @@ pub struct Args {
     device: DeviceOptions,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Outputs (- is stdout)")]
-struct OutputOptions {
-    /// The whole report, with raw samples, for 'inkpass compare'
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
-    /// One row for each sample
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// One self-contained page with charts
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// A Chrome trace, for Perfetto
-    #[arg(long, value_name = "FILE")]
-    trace: Option<PathBuf>,
-    /// JSON for github-action-benchmark's customSmallerIsBetter
-    #[arg(long, value_name = "FILE")]
-    github: Option<PathBuf>,
-}
-
 fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds| (1e-6..=1e6).contains(seconds)).ok_or("it takes a number of seconds above 0")
 }
@@ -73,7 +71,7 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 /// A variant before it is built: its label, recipe and baseline.
 type Planned = (String, Recipe, Option<usize>);
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args) -> Result<ExitCode> {
     let outputs = Outputs::check(args.outputs.paths(), Content::Report)?;
     outputs.protect(&args.input)?;
     let bar = progress(1000);
@@ -81,29 +79,44 @@ pub fn run(args: &Args) -> Result<()> {
     let deliver = |mut report: Report, picture: &mut dyn FnMut() -> Result<RgbImage>| {
         bar.finish_and_clear();
         report.command = std::env::args_os().map(|word| word.to_string_lossy().into()).collect();
+        report.tag = args.tag.clone().unwrap_or_default();
+        let slowdowns = args.fail_above.map(|percent| judge_slowdowns(&report, &report, &report.comparisons, percent));
+        report.findings = args.budget.iter().map(|budget| budget.judge(&report)).chain(slowdowns).flatten().collect();
         let mut outcomes = args.outputs.write(&report, picture);
         outcomes.push(show(&report, !args.vs.is_empty() || report.runs.len() == 2, !args.suite));
         let failures: Vec<String> = outcomes.into_iter().filter_map(Result::err).map(|it| format!("{it:#}")).collect();
         ensure!(failures.is_empty(), "{}", failures.join("; "));
-        Ok(())
+        Ok(status_of(report.findings.iter().map(|finding| finding.outcome)))
     };
     if args.suite {
         let gpu = args.device.open()?;
-        deliver(suite(&gpu, args.schedule(SECONDS_FOR_A_SUITE_SCENE), &advance)?, &mut || {
+        let status = deliver(suite(&gpu, args.schedule(SECONDS_FOR_A_SUITE_SCENE), &advance)?, &mut || {
             let mut renderer = Renderer::new(&gpu, Scene::built_in(BuiltIn::Triangles))?;
             renderer.picture(&renderer.look(&Recipe::new().resolve()?)?)
         })?;
-        return gpu.close();
+        return gpu.close().map(|()| status);
     }
-    let (mut renderer, variants) = args.variants(&outputs)?;
+    let planned = args.plan()?;
+    let (mut renderer, variants) = args.variants(&planned, &outputs)?;
     let (mut report, schedule) =
         (Report::default(), args.schedule(SECONDS_FOR_A_VARIANT * variants.len().max(2) as f64));
     report.measure(&mut renderer, &variants, schedule, &advance)?;
     report.note_side_effects(&args.varied_keys().collect::<Vec<_>>());
+    if !args.vs.is_empty() {
+        report.compare_pictures(&mut renderer, &variants, schedule)?;
+    }
+    for ((run, Variant { look, .. }), (_, recipe, _)) in report.runs.iter_mut().zip(&variants).zip(&planned) {
+        if let Some(by) = args.by {
+            run.measure_costs(&mut renderer, look, by, args.schedule(SECONDS_FOR_COSTS), &advance)?;
+        }
+        if let Some(worst) = &mut run.worst_frame {
+            worst.command = args.render_command(recipe, look, worst.time);
+        }
+    }
     let look = variants[0].look.clone();
     drop(variants);
-    deliver(report, &mut || renderer.picture(&look))?;
-    finish(&args.device, renderer, look)
+    let status = deliver(report, &mut || renderer.picture(&look))?;
+    finish(&args.device, renderer, look).map(|()| status)
 }
 
 impl Args {
@@ -120,13 +133,34 @@ impl Args {
         self.vs.iter().chain(&self.sweep).map(|(key, _)| key.as_str())
     }
 
-    fn variants(&self, outputs: &Outputs) -> Result<(Renderer, Vec<Variant>)> {
-        let planned = self.plan()?;
+    /// The command that draws one frame of a variant's clip, with the meshes prepared as they are here.
+    fn render_command(&self, recipe: &Recipe, look: &Look, time: f32) -> String {
+        let mut recipe = recipe.clone().set(KEY.time, time);
+        if look.settings().base.common.optimize == Optimize::Auto {
+            recipe = recipe.set(KEY.optimize, "full");
+        }
+        let mut words = vec!["inkpass".to_owned(), "render".into()];
+        // So that it cannot be taken for a flag.
+        let input = self
+            .input
+            .iter()
+            .map(|path| Path::new(if path.to_string_lossy().starts_with('-') { "." } else { "" }).join(path));
+        words.extend(input.map(|path| path.display().to_string()));
+        words.extend(self.settings.preset.iter().flat_map(|preset| ["--preset".into(), preset.clone()]));
+        // A key of another variant's style would be refused.
+        let applies =
+            |key: &str| key.starts_with("materials.") || look.settings().base.params().any(|it| it.answers_to(key));
+        let own = recipe.overrides().filter(|(key, _)| applies(key));
+        words.extend(own.flat_map(|(key, value)| ["--set".into(), format!("{key}={value}")]));
+        shlex::try_join(words.iter().map(String::as_str).chain(["-o", "worst.png"])).unwrap_or_default()
+    }
+
+    fn variants(&self, planned: &[Planned], outputs: &Outputs) -> Result<(Renderer, Vec<Variant>)> {
         let all = Recipe::resolve_all(&planned.iter().map(|(_, recipe, _)| recipe.clone()).collect::<Vec<_>>())?;
         let renderer = self.device.renderer(self.input.as_deref(), &all[0], Effort::Full)?;
         outputs.protect(renderer.scene().files())?;
         let mut variants = Vec::new();
-        for ((label, recipe, baseline), settings) in planned.into_iter().zip(&all) {
+        for ((label, recipe, baseline), settings) in planned.iter().zip(&all) {
             outputs.protect(recipe.files(settings))?;
             let look = renderer.look(settings)?;
             ensure!(
@@ -134,11 +168,13 @@ impl Args {
                 "--step needs an animation, and {} has none",
                 renderer.scene().name
             );
-            variants.push(Variant {
-                label: if label.is_empty() { settings.base.style.name.clone() } else { label },
-                look,
-                baseline,
-            });
+            let preset = self.settings.preset.as_ref().and_then(|name| Path::new(name).file_stem()?.to_str());
+            let label = match (preset, label.is_empty()) {
+                (Some(preset), _) => format!("{preset} {label}").trim_end().into(),
+                (None, true) => settings.base.style.name.clone(),
+                (None, false) => label.clone(),
+            };
+            variants.push(Variant { label, look, baseline: *baseline });
         }
         for key in self.varied_keys() {
             let reasons: Option<Vec<String>> = variants.iter().map(|variant| variant.look.why_unused(key)).collect();
@@ -180,47 +216,4 @@ impl Args {
         }
         Ok(planned)
     }
-}
-
-impl OutputOptions {
-    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.json, &self.csv, &self.trace, &self.github, &self.html].into_iter().flatten()
-    }
-
-    /// Tries every output, since one that fails is no reason to lose the rest.
-    fn write(&self, report: &Report, picture: impl FnOnce() -> Result<RgbImage>) -> Vec<Result<()>> {
-        fn write(path: Option<&PathBuf>, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
-            path.map_or(Ok(()), |path| outputs::write(path, &make()?))
-        }
-        vec![
-            write(self.json.as_ref(), || Ok(serde_json::to_vec_pretty(report)?)),
-            write(self.csv.as_ref(), || report.to_csv()),
-            write(self.trace.as_ref(), || Ok(serde_json::to_vec(&report.to_trace())?)),
-            write(self.github.as_ref(), || Ok(serde_json::to_vec_pretty(&report.to_github_benchmark())?)),
-            write(self.html.as_ref(), || Ok(report.to_html(&picture()?)?.into())),
-        ]
-    }
-}
-
-/// The overview of a long sweep already has each run's largest change; the files have the rest.
-fn show(report: &Report, with_comparisons: bool, with_fits: bool) -> Result<()> {
-    if report.runs.len() > 2 {
-        print_table(&report.overview())?;
-        print_table(&report.used_table())?;
-        print(format_args!("all used {}\n", report.runs[0].used_line(|key| report.all_used_same(key))))?;
-    } else {
-        for run in &report.runs {
-            print(format_args!("{}: {}\nused {}\n", run.label, run.caption(), run.used_line(|_| true)))?;
-            print_table(&run.table())?;
-        }
-    }
-    if with_comparisons {
-        print_table(&comparison_table(report, report, &report.comparisons))?;
-    }
-    if with_fits {
-        print_table(&report.fit_table())?;
-    }
-    notes(&report.notes);
-    report.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
-    Ok(())
 }

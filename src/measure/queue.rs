@@ -1,0 +1,74 @@
+//! Puts a benchmark's frames on the GPU, and hands back each one's report with its tag.
+
+use crate::gpu::{DeviceKind, Pace, Probe};
+use crate::render::{Frame, Look, Renderer, Yardstick};
+use anyhow::Result;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+const FRAMES_IN_FLIGHT: usize = 4;
+/// A submission keeps the GPU at work for at least this long, and for twice the CPU's time to record one.
+const LEAST_WORK: Duration = Duration::from_millis(2);
+const MOST_REPEATS: usize = 256;
+
+pub struct Queue<'a, T> {
+    pub renderer: &'a mut Renderer,
+    /// Whether frames wait behind each other. If not, each has ended before the next begins.
+    pub is_kept_full: bool,
+    in_flight: VecDeque<T>,
+    ended: Vec<(T, Frame)>,
+}
+
+/// Software has no clocks to keep up, and recording would take a core from it. Without timestamps, only a frame that is
+/// alone can be timed.
+pub fn should_be_kept_full(renderer: &Renderer) -> bool {
+    let device = renderer.gpu().info();
+    device.kind != DeviceKind::Software && device.timestamp_bits > 0
+}
+
+/// How many times over to run a frame like this one, so that the GPU does not run out of work.
+pub fn repeats_for(frame: &Frame, longest_recording: Duration) -> usize {
+    let work = LEAST_WORK.max(2 * longest_recording);
+    frame.gpu_time.map_or(1, |time| (work.div_duration_f64(time).ceil() as usize).min(MOST_REPEATS))
+}
+
+impl<'a, T> Queue<'a, T> {
+    pub fn new(renderer: &'a mut Renderer, is_kept_full: bool) -> Result<Self> {
+        renderer.finish()?;
+        renderer.reserve_frames(if is_kept_full { FRAMES_IN_FLIGHT } else { 1 })?;
+        Ok(Self { renderer, is_kept_full, in_flight: VecDeque::new(), ended: Vec::new() })
+    }
+
+    pub fn push(&mut self, tag: T, look: &Look, probe: Probe, repeats: usize) -> Result<()> {
+        let earlier = self.renderer.submit(look, probe, self.pace(repeats))?;
+        self.submitted(tag, earlier)
+    }
+
+    pub fn push_yardstick(&mut self, tag: T, yardstick: &Arc<Yardstick>, count: usize, repeats: usize) -> Result<()> {
+        let earlier = self.renderer.submit_yardstick(yardstick, count, self.pace(repeats))?;
+        self.submitted(tag, earlier)
+    }
+
+    fn pace(&self, repeats: usize) -> Pace {
+        if self.is_kept_full { Pace::Queued(repeats) } else { Pace::Alone }
+    }
+
+    fn submitted(&mut self, tag: T, earlier: Option<Frame>) -> Result<()> {
+        self.in_flight.push_back(tag);
+        self.ended.extend(earlier.and_then(|frame| Some((self.in_flight.pop_front()?, frame))));
+        if self.is_kept_full { Ok(()) } else { self.wait() }
+    }
+
+    /// Waits for every frame.
+    pub fn wait(&mut self) -> Result<()> {
+        let frames = self.renderer.finish()?;
+        self.ended.extend(self.in_flight.drain(..).zip(frames));
+        Ok(())
+    }
+
+    /// The frames that have ended since the last call, in order.
+    pub fn take_ended(&mut self) -> Vec<(T, Frame)> {
+        std::mem::take(&mut self.ended)
+    }
+}

@@ -1,0 +1,71 @@
+//! What sampling collects.
+
+use super::report::Timing;
+use crate::render::{Frame, PassReport};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+pub type Timings = BTreeMap<String, Timing>;
+
+/// One variant's frames.
+#[derive(Clone, Default)]
+pub struct Samples {
+    /// One for each round.
+    pub frames: Vec<Frame>,
+    pub free_running: Vec<Frame>,
+    /// With pipeline statistics. The first is the first frame that the variant drew.
+    pub counted: Vec<Frame>,
+    /// If the frames above waited in a queue: frames of both forms drawn one at a time, for `wall`.
+    pub alone: Option<Box<Self>>,
+}
+
+/// Everything from one sampling of some variants.
+#[derive(Clone, Default)]
+pub struct Sampled {
+    pub variants: Vec<Samples>,
+    /// Those rounds that drew it, each with an empty pass and one or more of the yardstick.
+    pub yardstick: BTreeMap<usize, Frame>,
+    pub warm_up_rounds: usize,
+    /// The share of the time that the GPU was at work.
+    pub busy_share: Option<f64>,
+}
+
+pub fn milliseconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e6
+}
+
+/// A GPU time is absent if the device gave too few possible ones. It is never filled in from the CPU's clock.
+fn timings(frames: &[Frame], alone: Option<&[Frame]>) -> Timings {
+    let mut by_round: BTreeMap<&str, Vec<Option<f64>>> = BTreeMap::new();
+    for (round, frame) in frames.iter().enumerate() {
+        let passes = frame.passes.iter().map(|pass| (pass.name, pass.gpu_time));
+        for (name, time) in passes.chain([("frame", frame.gpu_time)]) {
+            by_round.entry(name).or_insert_with(|| vec![None; frames.len()])[round] = time.map(milliseconds);
+        }
+    }
+    by_round.insert("wall", alone.unwrap_or(frames).iter().map(|it| Some(milliseconds(it.wall_time))).collect());
+    by_round.retain(|_, times| 2 * times.iter().flatten().count() > times.len());
+    by_round.into_iter().map(|(name, times)| (name.into(), Timing::of_rounds(times))).collect()
+}
+
+impl Samples {
+    pub fn timings(&self) -> Timings {
+        timings(&self.frames, self.alone.as_ref().map(|it| &it.frames[..]))
+    }
+
+    pub fn free_running_timings(&self) -> Timings {
+        timings(&self.free_running, self.alone.as_ref().map(|it| &it.free_running[..]))
+    }
+}
+
+impl Sampled {
+    /// The mean time in each round of those of the yardstick's passes that `is_wanted`.
+    pub fn yardstick_timing(&self, is_wanted: impl Fn(&PassReport) -> bool) -> Timing {
+        let mean = |round: usize| {
+            let passes = self.yardstick.get(&round)?.passes.iter().filter(|pass| is_wanted(pass));
+            let times: Vec<Duration> = passes.map(|pass| pass.gpu_time).collect::<Option<_>>()?;
+            Some(milliseconds(times.iter().sum()) / times.len() as f64)
+        };
+        Timing::of_rounds((0..self.variants[0].frames.len()).map(mean).collect())
+    }
+}
