@@ -20,7 +20,7 @@ pub struct Args {
     /// Compares with a variant that has this setting; all --vs flags together describe one variant
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
     vs: Vec<(String, String)>,
-    /// Also prints the driver's disassembly of each shader
+    /// Also prints the driver's disassembly of each shader; with --json, every listing that it gives
     #[arg(long)]
     disassemble: bool,
     /// Prints JSON
@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> Result<()> {
             let listing = |(name, text): &(String, String)| {
                 print(format_args!("== {}, {}{title}: {name}\n{text}", shader.pass, shader.shader))
             };
-            shader.listings.iter().try_for_each(listing)?;
+            shader.listings.last().map_or(Ok(()), listing)?;
         }
     }
     Ok(())

@@ -68,7 +68,7 @@ impl Profiler {
         (self.probe, self.pace, self.flush) = (probe, pace, flush);
         self.commands.begin_repeated(if self.flush.is_some() { 1 } else { self.repeats() })?;
         self.queries.reset(&self.commands, probe, passes as u32)?;
-        if matches!(probe, Probe::Passes | Probe::FreeRunning) {
+        if probe != Probe::Fences {
             self.queries.write_timestamp(&self.commands);
         }
         Ok(())
@@ -106,7 +106,7 @@ impl Profiler {
 
     /// Ends the frame and submits it. Returns how long the CPU waited for a cache flush, which is no part of the frame.
     pub fn submit(&mut self) -> Result<Duration> {
-        if self.probe == Probe::FreeRunning {
+        if matches!(self.probe, Probe::FreeRunning | Probe::Counters) {
             self.queries.write_timestamp(&self.commands);
         }
         let (start, mut flushing) = (Instant::now(), Duration::ZERO);

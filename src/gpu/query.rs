@@ -120,7 +120,7 @@ impl Queries {
         if self.capacity <= passes {
             self.grow(passes + 1)?;
         }
-        if let Some(pool) = if probe == Probe::Counters { &self.counters } else { &self.timestamps } {
+        for pool in self.timestamps.iter().chain(self.counters.iter().filter(|_| probe == Probe::Counters)) {
             // SAFETY: the buffer is recording, outside a rendering scope.
             unsafe { commands.device().cmd_reset_query_pool(commands.raw, pool.raw, 0, self.capacity) };
         }

@@ -63,7 +63,7 @@ impl Budget {
             Some([_, high]) if high <= self.ms => (Outcome::Passed, "within budget:"),
             _ => (Outcome::Undecided, "undecided: could not tell for sure, but"),
         };
-        let text = format!("{word} {name} of {} takes {} ms {basis}, against {}", run.label, figure(ms), self.ms);
+        let text = format!("{word} {name} of {} takes {} ms {basis}, against {} ms", run.label, figure(ms), self.ms);
         Some(Finding::new(outcome, text))
     }
 }

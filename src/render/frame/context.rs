@@ -146,7 +146,7 @@ impl FrameContext {
         counted.zip(reading.counters).for_each(|(pass, counters)| pass.counters = counters);
         Ok(Some(Frame {
             passes,
-            gpu_time: reading.total,
+            gpu_time: reading.total.filter(|_| probe != Probe::Counters),
             busy_time: reading.busy,
             gpu_start: reading.start,
             start,
