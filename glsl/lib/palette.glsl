@@ -19,7 +19,7 @@ struct SpotSum {
 // Adds the palette entry `ink`, which the linear colour `key` selects, to the sum for `target` (from `opponent`).
 // Weight falls so steeply with the miss that the best entry all but wins outright, yet a gradient passes from one entry
 // to the next without a hard edge.
-SpotSum add_entry(SpotSum sum, vec3 target, vec3 key, vec3 ink) {
+SpotSum add_spot(SpotSum sum, vec3 target, vec3 key, vec3 ink) {
     vec3 place = opponent(key);
     // The target, projected on the line from grey to the ink.
     float colorfulness = max(dot(place.yz, place.yz), 1e-4), along = dot(target.yz, place.yz / colorfulness);
@@ -42,6 +42,20 @@ vec2 spot_coverage(SpotSum sum, vec3 target, float darkest) {
     float black = clamp(excess_light / max(target.x + excess_light - darkest, 1e-3), 0.0, 1.0);
     // Black dims the ink under it, so a dark colour takes more ink than its own colourfulness: 2.5 times at most.
     return vec2(clamp(strength / max(1.0 - black, 0.4) + min(excess_light, 0.0), 0.0, 1.0), black);
+}
+
+// A way to print a colour with one spot ink and black. Recipes add up, each scaled by its weight.
+struct SpotRecipe {
+    vec3 ink;      // linear
+    vec2 coverage; // of the ink, and of black over it
+    float weight;
+};
+
+// Like `add_spot`, with the coverage worked out for each entry. That costs more, and lets a style adjust it.
+SpotRecipe add_entry(SpotRecipe sum, vec3 target, float darkest, vec3 key, vec3 ink) {
+    SpotSum own = add_spot(SpotSum(vec3(0.0), vec2(0.0), 0.0), target, key, ink);
+    vec2 coverage = spot_coverage(own, target, darkest);
+    return SpotRecipe(sum.ink + own.ink, sum.coverage + own.weight * coverage, sum.weight + own.weight);
 }
 
 #endif

@@ -43,19 +43,13 @@ struct Ink {
     int plate;
 };
 
-// A way to print a colour with one spot ink and black.
-struct SpotRecipe {
-    vec3 ink;      // linear
-    vec2 coverage; // of the ink, and of black over it
-};
-
 // Adds the entry that `key` selects, which is `first` alone or with `second` over it.
 SpotSum consider(SpotSum sum, vec3 target, Params params, vec3 paper, vec3 key, Ink first, Ink second, int mode) {
     bool is_keyed = params.mapping == MAPPING_KEYED, is_pure = first.plate == second.plate;
     vec3 color = is_pure ? first.color : blend(first.color, second.color, mode);
     vec3 own = params.plate == first.plate ? first.color : params.plate == second.plate ? second.color : paper;
     vec3 printed = params.plate == ALL ? color : is_pure || mode != BLEND_AVERAGE ? own : blend(own, paper, mode);
-    return add_entry(sum, target, is_keyed ? key : color, printed);
+    return add_spot(sum, target, is_keyed ? key : color, printed);
 }
 
 // How to print `color` from the palette. Parameters are constants, so the mixes are made once, when the pipeline is built.
@@ -79,7 +73,7 @@ SpotRecipe recipe_for(vec3 color, Params params, vec3 paper) {
     sum = consider(sum, target, params, paper, vec3(mid, mid, 0.0), red, green, params.mix_brown);
     vec2 coverage = spot_coverage(sum, target, params.mapping == MAPPING_KEYED ? 0.0 : opponent(params.ink_black).x);
     // Coverage near either end snaps to it, which keeps paper clean and solids solid.
-    return SpotRecipe(sum.ink / sum.weight, smoothstep(vec2(0.08, 0.12), vec2(0.85, 0.98), coverage));
+    return SpotRecipe(sum.ink / sum.weight, smoothstep(vec2(0.08, 0.12), vec2(0.85, 0.98), coverage), 1.0);
 }
 
 // A riso prints a tint as specks so fine that they partly merge.

@@ -8,8 +8,7 @@ use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 
 /// How far whole runs wander from each other, as a standard deviation, once each is set against its yardstick.
-const DRIFT_LEFT_ON_HARDWARE: f64 = 0.005;
-const DRIFT_LEFT_IN_SOFTWARE: f64 = 0.012;
+const DRIFT_LEFT: f64 = 0.007;
 /// And with no yardstick. A processor is shared with everything else.
 const DRIFT_ON_HARDWARE: f64 = 0.01;
 const DRIFT_ON_A_CPU: f64 = 0.04;
@@ -49,19 +48,19 @@ pub fn compare(base: &Report, new: &Report) -> Result<Verdicts> {
         let are_only = base.runs.len() == 1 && new.runs.len() == 1;
         let Some(found) = unmatched.iter().position(|(_, old)| are_only || is_same_run(old, run)) else { continue };
         let old = unmatched.remove(found);
-        let yardsticks = yardsticks([old.1, run]).filter(|_| is_one_device);
-        yardstick_ratio =
-            yardsticks.map(|[old, new]| median(&new.samples_ms) / median(&old.samples_ms)).or(yardstick_ratio);
+        let conditions = old.1.conditions.as_ref().zip(run.conditions.as_ref());
+        let conditions = conditions.filter(|(old, new)| is_one_device && old.yardstick_id == new.yardstick_id);
+        let yardsticks = |name: &str| Some([conditions?.0.yardstick_for(name)?, conditions?.1.yardstick_for(name)?]);
+        yardstick_ratio = yardsticks("frame").map(|[old, new]| new.median_ms / old.median_ms).or(yardstick_ratio);
         let is_one_clip = old.1.is_moving() && step_of(base, old.1) == step_of(new, run);
         comparisons.extend(Comparison::all(old, (index, run), |name, timings| {
-            let (yardsticks, drift) = match (yardsticks, is_software) {
-                (Some(_), true) => (yardsticks, DRIFT_LEFT_IN_SOFTWARE),
-                (_, true) => (None, DRIFT_ON_A_CPU),
-                _ if name == "wall" => (None, DRIFT_ON_A_CPU),
-                (Some(_), false) => (yardsticks, DRIFT_LEFT_ON_HARDWARE),
-                (None, false) => (None, DRIFT_ON_HARDWARE),
-            };
-            ratio(timings, yardsticks, is_one_clip, drift)
+            let drift = if is_software || name == "wall" { DRIFT_ON_A_CPU } else { DRIFT_ON_HARDWARE };
+            match yardsticks(name) {
+                Some(yardsticks) => ratio_at_one_speed(timings, yardsticks),
+                // What the clip shows in each round is the same in both, so it is no part of the noise.
+                None if is_one_clip => Timing::ratio(timings).between_runs(drift, 0.0),
+                None => unpaired_ratio(&timings[0].samples_ms, &timings[1].samples_ms, drift),
+            }
         }));
         let with_details = !old.1.used.is_empty() && !run.used.is_empty();
         let facts = [(base, old.1), (new, run)].map(|(report, run)| run_facts(report, run, with_details));
@@ -93,36 +92,21 @@ fn is_same_run(old: &Run, new: &Run) -> bool {
     old.label == new.label || (old.setup.is_none() && as_it_was)
 }
 
-fn yardsticks(runs: [&Run; 2]) -> Option<[&Timing; 2]> {
-    let both = [runs[0].conditions.as_ref()?, runs[1].conditions.as_ref()?];
-    let are_alike =
-        both[0].yardstick_id == both[1].yardstick_id && both.iter().all(|it| !it.yardstick.samples_ms.is_empty());
-    are_alike.then(|| both.map(|it| &it.yardstick))
-}
-
-fn ratio(timings: [&Timing; 2], yardsticks: Option<[&Timing; 2]>, is_one_clip: bool, drift: f64) -> Ratio {
-    let [old, new] = [0, 1].map(|side| match yardsticks {
-        Some(both) => at_one_speed(timings[side], both[side], median(&both[0].samples_ms)),
-        None => timings[side].clone(),
-    });
-    if !is_one_clip {
-        return unpaired_ratio(&old.samples_ms, &new.samples_ms, drift);
-    }
-    // What the clip shows in each round is the same in both, so it is no part of the noise.
-    let [old, new] = Timing::paired([&old, &new]);
-    let usual = median(&old);
-    let levelled: Vec<f64> = old.iter().zip(new).map(|(old, new)| usual * new / old.max(1e-6)).collect();
-    unpaired_ratio(&vec![usual; levelled.len()], &levelled, drift)
-}
-
-/// What each sample would have been, had the yardsticks just before and after it taken `usual_ms`.
-fn at_one_speed(timing: &Timing, yardstick: &Timing, usual_ms: f64) -> Timing {
-    let yardstick = yardstick.by_round();
-    let scaled = |(round, ms): (usize, f64)| {
-        let around = yardstick.range(..round).next_back().into_iter().chain(yardstick.range(round..).next());
-        ms * usual_ms / median(&Vec::from_iter(around.map(|(_, ms)| *ms))).max(1e-6)
+/// The ratio of two timings, round by round, with each sample scaled by how its round's yardstick ran.
+fn ratio_at_one_speed(timings: [&Timing; 2], yardsticks: [&Timing; 2]) -> Ratio {
+    let usual = |timing: &Timing| median(&timing.samples_ms).max(1e-6);
+    // As much of a pass as the yardstick also does follows it. The rest may follow it fully, or not at all.
+    let unsure = 0.5 - 0.5 * (usual(yardsticks[0]) / usual(timings[0])).min(1.0);
+    let scaled = |side: usize| {
+        let (own, yardstick) = (timings[side].by_round(), yardsticks[side].by_round());
+        let sample = |round: usize| {
+            let slowness = yardstick.get(&round)?.max(1e-6) / usual(yardsticks[0]);
+            Some(own.get(&round)? / slowness.powf(1.0 - unsure))
+        };
+        Timing::of_rounds((0..own.len() + timings[side].gaps.len()).map(sample).collect())
     };
-    Timing { samples_ms: timing.by_round().into_iter().map(scaled).collect(), ..timing.clone() }
+    let change_in_speed = (usual(yardsticks[1]) / usual(yardsticks[0])).ln().abs();
+    Timing::ratio([&scaled(0), &scaled(1)]).between_runs(DRIFT_LEFT, unsure * change_in_speed)
 }
 
 fn report_facts(report: &Report) -> BTreeMap<String, String> {

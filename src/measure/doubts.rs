@@ -15,9 +15,9 @@ impl Report {
         let device = &self.device;
         let conditions = || self.runs.iter().filter_map(|run| run.conditions.as_ref());
         let passes = || self.runs.iter().flat_map(Run::passes);
-        let drifts = conditions().map(|it| drift(&it.yardstick.samples_ms));
+        let drifts = conditions().filter_map(|it| Some(drift(&it.yardstick_for("frame")?.samples_ms)));
         let worst_drift = drifts.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0);
-        let least_busy = conditions().filter(|it| it.queued).map(|it| it.busy_share).fold(1.0, f64::min);
+        let least_busy = conditions().filter(|it| it.queued).filter_map(|it| it.busy_share).fold(1.0, f64::min);
         let all_times: Vec<f64> = passes().flat_map(|(_, timing)| timing.samples_ms.clone()).collect();
         let step_ns = (1e6 * timer_step_ms(&all_times)).max(device.timestamp_period_ns.into());
         let coarse = passes().find(|(_, timing)| timing.median_ms * 1e6 < FEWEST_TIMER_STEPS * step_ns);

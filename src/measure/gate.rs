@@ -9,8 +9,8 @@ use std::str::FromStr;
 
 /// A slowdown that adds less than this share of the frame fails nothing.
 const LEAST_THAT_MATTERS: f64 = 0.01;
-/// An estimate that is this far over the limit fails even if noise could explain it.
-const BENEFIT_OF_DOUBT: f64 = 0.04;
+/// A slowdown that noise could explain still fails if it is over the limit this far down toward its interval's end.
+const BENEFIT_OF_DOUBT: f64 = 0.35;
 
 /// The most that a timing may take. It is read from `[TIMING=]MS`.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,7 +84,7 @@ pub fn judge_slowdowns(base: &Report, new: &Report, comparisons: &[Comparison], 
             None if is_over(it.ratio) => {
                 (Outcome::Failed, format!("regression: {slower}, with too few frames to rule that out"))
             }
-            _ if is_over(it.ratio - BENEFIT_OF_DOUBT) => {
+            Some([low, _]) if is_over(it.ratio * (low / it.ratio).powf(BENEFIT_OF_DOUBT)) => {
                 (Outcome::Failed, format!("regression: {slower}, with too much noise to rule that out"))
             }
             Some([_, high]) if !is_over(high) => return None,

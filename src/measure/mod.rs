@@ -20,6 +20,7 @@ pub mod statistics;
 mod suite;
 mod summary;
 mod tables;
+mod yardstick;
 
 #[cfg(test)]
 mod tests;

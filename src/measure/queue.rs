@@ -1,10 +1,9 @@
 //! Puts a benchmark's frames on the GPU, and hands back each one's report with its tag.
 
 use crate::gpu::{DeviceKind, Pace, Probe};
-use crate::render::{Frame, Look, Renderer, Yardstick};
+use crate::render::{Frame, Look, Renderer};
 use anyhow::Result;
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::Duration;
 
 const FRAMES_IN_FLIGHT: usize = 4;
@@ -41,20 +40,8 @@ impl<'a, T> Queue<'a, T> {
     }
 
     pub fn push(&mut self, tag: T, look: &Look, probe: Probe, repeats: usize) -> Result<()> {
-        let earlier = self.renderer.submit(look, probe, self.pace(repeats))?;
-        self.submitted(tag, earlier)
-    }
-
-    pub fn push_yardstick(&mut self, tag: T, yardstick: &Arc<Yardstick>, count: usize, repeats: usize) -> Result<()> {
-        let earlier = self.renderer.submit_yardstick(yardstick, count, self.pace(repeats))?;
-        self.submitted(tag, earlier)
-    }
-
-    fn pace(&self, repeats: usize) -> Pace {
-        if self.is_kept_full { Pace::Queued(repeats) } else { Pace::Alone }
-    }
-
-    fn submitted(&mut self, tag: T, earlier: Option<Frame>) -> Result<()> {
+        let pace = if self.is_kept_full { Pace::Queued(repeats) } else { Pace::Alone };
+        let earlier = self.renderer.submit(look, probe, pace)?;
         self.in_flight.push_back(tag);
         self.ended.extend(earlier.and_then(|frame| Some((self.in_flight.pop_front()?, frame))));
         if self.is_kept_full { Ok(()) } else { self.wait() }

@@ -113,13 +113,13 @@ pub struct Run {
 pub struct Conditions {
     /// Whether frames waited in a full queue. `wall` is then of other frames, drawn one at a time.
     pub queued: bool,
-    /// The share of the time that the GPU was at work.
-    pub busy_share: f64,
+    /// The share of the time that the GPU was at work; absent without timestamps.
+    pub busy_share: Option<f64>,
     /// The median time of a pass that draws nothing, with its barriers and timestamp.
-    pub empty_pass_ms: f64,
-    /// The time of a fixed piece of work, drawn among the rounds.
-    pub yardstick: Timing,
-    /// Which work that was.
+    pub empty_pass_ms: Option<f64>,
+    /// The timings of the same view with default settings, drawn in every round.
+    pub yardstick: BTreeMap<String, Timing>,
+    /// The same in two reports only if their yardsticks are the same work.
     pub yardstick_id: String,
 }
 
@@ -385,11 +385,24 @@ impl Timing {
         (0..).filter(|round| self.gaps.binary_search(round).is_err()).zip(self.samples_ms.iter().copied()).collect()
     }
 
+    /// The second over the first, round by round.
+    pub(super) fn ratio(both: [&Self; 2]) -> Ratio {
+        let [first, second] = Self::paired(both);
+        statistics::paired_ratio(&first, &second)
+    }
+
     /// The samples of the rounds that both have.
     pub(super) fn paired(both: [&Self; 2]) -> [Vec<f64>; 2] {
         let [first, second] = both.map(Self::by_round);
         let pairs = first.iter().filter_map(|(round, time)| Some((*time, *second.get(round)?)));
         <(Vec<f64>, Vec<f64>)>::from_iter(pairs).into()
+    }
+}
+
+impl Conditions {
+    /// The yardstick's timing of this name, or else that of its whole frame.
+    pub(super) fn yardstick_for(&self, name: &str) -> Option<&Timing> {
+        [name].into_iter().chain(TOTALS).find_map(|name| self.yardstick.get(name))
     }
 }
 

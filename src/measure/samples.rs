@@ -1,7 +1,7 @@
 //! What sampling collects.
 
 use super::report::Timing;
-use crate::render::{Frame, PassReport};
+use crate::render::Frame;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -22,9 +22,8 @@ pub struct Samples {
 /// Everything from one sampling of some variants.
 #[derive(Clone, Default)]
 pub struct Sampled {
+    /// And last the yardstick, if there is one.
     pub variants: Vec<Samples>,
-    /// Those rounds that drew it, each with an empty pass and one or more of the yardstick.
-    pub yardstick: BTreeMap<usize, Frame>,
     pub warm_up_rounds: usize,
     /// The share of the time that the GPU was at work.
     pub busy_share: Option<f64>,
@@ -55,17 +54,5 @@ impl Samples {
 
     pub fn free_running_timings(&self) -> Timings {
         timings(&self.free_running, self.alone.as_ref().map(|it| &it.free_running[..]))
-    }
-}
-
-impl Sampled {
-    /// The mean time in each round of those of the yardstick's passes that `is_wanted`.
-    pub fn yardstick_timing(&self, is_wanted: impl Fn(&PassReport) -> bool) -> Timing {
-        let mean = |round: usize| {
-            let passes = self.yardstick.get(&round)?.passes.iter().filter(|pass| is_wanted(pass));
-            let times: Vec<Duration> = passes.map(|pass| pass.gpu_time).collect::<Option<_>>()?;
-            Some(milliseconds(times.iter().sum()) / times.len() as f64)
-        };
-        Timing::of_rounds((0..self.variants[0].frames.len()).map(mean).collect())
     }
 }

@@ -3,11 +3,10 @@
 use super::queue::{Queue, repeats_for, should_be_kept_full};
 use super::report::Timing;
 use super::samples::{Sampled, Samples, milliseconds};
-use super::statistics::{FEWEST_FOR_A_RATIO, median, median_interval, paired_ratio, timer_step_ms};
+use super::statistics::{FEWEST_FOR_A_RATIO, median, median_interval, timer_step_ms};
 use crate::gpu::Probe;
-use crate::render::{Frame, Look, Renderer, Yardstick};
-use anyhow::{Result, ensure};
-use std::sync::Arc;
+use crate::render::{Frame, Look, Renderer};
+use anyhow::Result;
 use std::time::{Duration, Instant};
 
 /// Sampling stops when every interval that matters is within this share of its estimate.
@@ -23,9 +22,6 @@ const MOST_ROUNDS: usize = 4000;
 /// One round in this many also draws each variant free-running, and counts the work of those that move.
 const EXTRAS_EVERY: usize = 6;
 const USUAL_STEP: f32 = 1.0 / 60.0;
-/// The yardstick gets this much time for each second of the variants'.
-const YARDSTICK_SHARE: f64 = 0.2;
-const MOST_YARDSTICKS_IN_ROUND: usize = 16;
 
 /// One set of settings to measure.
 #[derive(Clone)]
@@ -77,26 +73,18 @@ impl Schedule {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Tag {
-    Variant(usize, Probe),
-    /// With its round.
-    Yardstick(usize),
-}
-
 struct Sampler<'a> {
-    queue: Queue<'a, Tag>,
+    queue: Queue<'a, (usize, Probe)>,
     variants: &'a [Variant],
     schedule: Schedule,
-    yardstick: Option<&'a Arc<Yardstick>>,
+    yardstick: Option<&'a Look>,
+    /// The yardstick comes after the variants.
     order: Vec<usize>,
     random: fastrand::Rng,
     /// If any frame has to pose the scene, all do, or the cost would fall on whichever came after a change.
     always_pose: bool,
-    /// For each variant, then the yardstick. Fixed once warm-up ends.
+    /// Fixed once warm-up ends.
     repeats: Vec<usize>,
-    /// How many times a round draws the yardstick, which need not be whole.
-    yardsticks_in_round: f64,
     sampled: Sampled,
     busy: Duration,
 }
@@ -106,25 +94,24 @@ pub fn sample(
     renderer: &mut Renderer,
     variants: &[Variant],
     schedule: Schedule,
-    yardstick: Option<&Arc<Yardstick>>,
+    yardstick: Option<&Look>,
     progress: &dyn Fn(f64),
 ) -> Result<Sampled> {
-    ensure!(!variants.is_empty(), "there is nothing to measure");
     let moves = |it: &Variant| {
         schedule.step_for(&it.look) > 0.0 || it.look.params.animation != variants[0].look.params.animation
     };
     let (start, is_kept_full) = (Instant::now(), should_be_kept_full(renderer));
+    let count = variants.len() + usize::from(yardstick.is_some());
     let mut sampler = Sampler {
         queue: Queue::new(renderer, false)?,
         variants,
         schedule,
         yardstick,
-        order: (0..variants.len()).collect(),
+        order: (0..count).collect(),
         random: fastrand::Rng::new(),
         always_pose: variants.iter().any(moves),
-        repeats: vec![1; variants.len() + 1],
-        yardsticks_in_round: 1.0,
-        sampled: Sampled { variants: vec![Samples::default(); variants.len()], ..Sampled::default() },
+        repeats: vec![1; count],
+        sampled: Sampled { variants: vec![Samples::default(); count], ..Sampled::default() },
         busy: Duration::ZERO,
     };
     // The first frame of each variant, in which a driver may still be compiling, gives the counters and no times.
@@ -144,12 +131,16 @@ pub fn sample(
 impl Sampler<'_> {
     fn draw_each(&mut self, round: usize, probe: Probe) -> Result<()> {
         for &at in &self.order {
+            let look = match (self.variants.get(at), self.yardstick) {
+                (Some(variant), _) => self.schedule.in_round(&variant.look, round),
+                (None, Some(yardstick)) if probe == Probe::Passes => yardstick.clone(),
+                _ => continue,
+            };
             if self.always_pose {
                 self.queue.renderer.forget_pose();
             }
-            let look = self.schedule.in_round(&self.variants[at].look, round);
             let repeats = if probe == Probe::Counters { 1 } else { self.repeats[at] };
-            self.queue.push(Tag::Variant(at, probe), &look, probe, repeats)?;
+            self.queue.push((at, probe), &look, probe, repeats)?;
         }
         Ok(())
     }
@@ -162,12 +153,7 @@ impl Sampler<'_> {
         } else {
             self.random.shuffle(&mut self.order)
         }
-        let drawn_before = |round: usize| (self.yardsticks_in_round * round as f64).ceil() as usize;
-        let count = drawn_before(round + 1) - drawn_before(round);
-        match self.yardstick.filter(|_| count > 0) {
-            Some(it) => self.queue.push_yardstick(Tag::Yardstick(round), it, count, self.repeats[self.variants.len()]),
-            None => Ok(()),
-        }
+        Ok(())
     }
 
     fn extras(&mut self, round: usize) -> Result<()> {
@@ -182,13 +168,13 @@ impl Sampler<'_> {
     }
 
     fn collect(&mut self) {
-        for (tag, frame) in self.queue.take_ended() {
+        for ((at, probe), frame) in self.queue.take_ended() {
             self.busy += frame.busy_time.unwrap_or_default();
-            match tag {
-                Tag::Variant(at, Probe::FreeRunning) => self.sampled.variants[at].free_running.push(frame),
-                Tag::Variant(at, Probe::Counters) => self.sampled.variants[at].counted.push(frame),
-                Tag::Variant(at, _) => self.sampled.variants[at].frames.push(frame),
-                Tag::Yardstick(round) => drop(self.sampled.yardstick.insert(round, frame)),
+            let own = &mut self.sampled.variants[at];
+            match probe {
+                Probe::FreeRunning => own.free_running.push(frame),
+                Probe::Counters => own.counted.push(frame),
+                Probe::Passes | Probe::Fences => own.frames.push(frame),
             }
         }
     }
@@ -213,7 +199,7 @@ impl Sampler<'_> {
             self.collect();
             let of_round = |round: usize| self.sampled.variants.iter().map(|it| time(&it.frames[round])).sum::<f64>();
             totals.extend((totals.len()..self.rounds_done()).map(of_round));
-            self.pace(totals[totals.len() - 1]);
+            self.set_repeats();
             let has_risen = self.busy >= LEAST_TIME || (self.busy.is_zero() && start.elapsed() >= LEAST_TIME);
             if has_risen && has_settled(&totals) {
                 break;
@@ -225,21 +211,13 @@ impl Sampler<'_> {
         self.queue.is_kept_full &= self.sampled.variants.iter().all(|it| it.timings().contains_key("frame"));
         self.sampled.variants.iter_mut().for_each(|it| it.frames.clear());
         (self.sampled.warm_up_rounds, self.busy) = (rounds + 1, Duration::ZERO);
-        self.sampled.yardstick.clear();
         Ok(())
     }
 
-    /// Sets the repeats and the yardstick's share from the latest frames.
-    fn pace(&mut self, round_ms: f64) {
-        let yardstick = self.sampled.yardstick.values().next_back();
-        let latest = || self.sampled.variants.iter().filter_map(|it| it.frames.last()).chain(yardstick);
+    fn set_repeats(&mut self) {
+        let latest = || self.sampled.variants.iter().filter_map(|it| it.frames.last());
         let longest_recording = latest().map(|frame| frame.record_time).max().unwrap_or_default();
-        self.repeats.iter_mut().zip(latest()).for_each(|(it, frame)| *it = repeats_for(frame, longest_recording));
-        if let Some(one) = yardstick.and_then(|frame| frame.passes.last()?.gpu_time) {
-            let affordable = YARDSTICK_SHARE * round_ms / milliseconds(one);
-            let least = if self.queue.is_kept_full { 1.0 } else { 1.0 / 64.0 };
-            self.yardsticks_in_round = affordable.clamp(least, MOST_YARDSTICKS_IN_ROUND as f64);
-        }
+        self.repeats = latest().map(|frame| repeats_for(frame, longest_recording)).collect();
     }
 
     fn sample(&mut self, start: Instant, progress: &dyn Fn(f64)) -> Result<()> {
@@ -276,8 +254,8 @@ impl Sampler<'_> {
     /// A frame that waits behind others has no `wall` of its own, so that comes from the same rounds drawn again.
     fn sample_alone(&mut self) -> Result<()> {
         let (rounds, start) = (self.rounds_done(), Instant::now());
-        let queued = std::mem::replace(&mut self.sampled.variants, vec![Samples::default(); self.variants.len()]);
-        (self.queue.is_kept_full, self.yardstick) = (false, None);
+        let queued = std::mem::replace(&mut self.sampled.variants, vec![Samples::default(); self.order.len()]);
+        self.queue.is_kept_full = false;
         for round in 0..rounds {
             let is_late = self.schedule.frames.is_none() && start.elapsed() > self.schedule.time_limit / 8;
             if is_late && round >= FEWEST_FOR_A_RATIO {
@@ -303,10 +281,7 @@ impl Sampler<'_> {
             };
             own.iter().filter(matters).all(|(name, timing)| {
                 let ([low, high], step) = match variant.baseline.and_then(|baseline| timings[baseline].get(name)) {
-                    Some(baseline) => {
-                        let [baseline, own] = Timing::paired([baseline, timing]);
-                        (paired_ratio(&baseline, &own).interval, 0.0)
-                    }
+                    Some(baseline) => (Timing::ratio([baseline, timing]).interval, 0.0),
                     None if compares => return true,
                     None => (median_interval(&timing.samples_ms), timer_step_ms(&timing.samples_ms)),
                 };

@@ -7,6 +7,8 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The confidence of every interval.
 pub const CONFIDENCE: f64 = 0.99;
+/// The standard deviations that reach as far.
+const DEVIATIONS: f64 = 2.576;
 /// With fewer samples, even their whole range misses the median more than one time in a hundred.
 pub const FEWEST_FOR_A_MEDIAN: usize = 8;
 /// Fewer samples say nothing of how a run wanders.
@@ -88,6 +90,12 @@ impl Ratio {
         self.interval[1].is_finite()
     }
 
+    /// Widened for samples from two separate runs, which each wander by `drift`, and for a bias of up to `doubt`.
+    pub(super) fn between_runs(self, drift: f64, doubt: f64) -> Self {
+        let reach = (self.interval[1] / self.value).ln().hypot(DEVIATIONS * std::f64::consts::SQRT_2 * drift);
+        Self::from_logs(self.value.ln(), reach + doubt)
+    }
+
     fn from_logs(centre: f64, reach: f64) -> Self {
         Self { value: centre.exp(), interval: [(centre - reach).exp(), (centre + reach).exp()] }
     }
@@ -129,7 +137,7 @@ pub fn unpaired_ratio(baseline: &[f64], run: &[f64], drift: f64) -> Ratio {
     };
     Ratio::from_logs(
         log(median(run)) - log(median(baseline)),
-        2.576 * (wander(baseline) + wander(run)).sqrt() + timer_doubt(baseline, run),
+        DEVIATIONS * (wander(baseline) + wander(run)).sqrt() + timer_doubt(baseline, run),
     )
 }
 

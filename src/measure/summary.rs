@@ -1,18 +1,18 @@
 //! Measures variants, and turns their frames into a report's runs.
 
 use super::report::{Comparison, Conditions, FORMAT, Fit, Report, Run, Setup, Timing, Work, WorstFrame, now};
-use super::samples::{Sampled, Samples, milliseconds};
+use super::samples::{Samples, milliseconds};
 use super::sampling::{Schedule, Variant, sample};
-use super::statistics::{CONFIDENCE, fit_line, median, paired_ratio};
+use super::statistics::{CONFIDENCE, fit_line, median};
+use super::yardstick::{empty_pass_ms, yardstick, yardstick_id};
 use crate::files::{sha256, sha256_of_file};
 use crate::gpu::Gpu;
 use crate::param::Value;
-use crate::render::{Frame, Look, PassReport, Renderer, Yardstick};
+use crate::render::{Frame, Look, PassReport, Renderer};
 use crate::scene::Scene;
 use crate::settings::KEY;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// This many of a clip's slowest frames are drawn again, each this many times, to tell the worst from a stall.
@@ -29,9 +29,18 @@ impl Report {
         progress: &dyn Fn(f64),
     ) -> Result<()> {
         let (scene_hash, gpu) = (scene_hash(renderer.scene()), renderer.gpu().clone());
-        let yardstick = (gpu.info().timestamp_bits > 0).then(|| Yardstick::new(&gpu).map(Arc::new)).transpose()?;
+        let yardstick = yardstick(renderer, &variants.first().context("there is nothing to measure")?.look)?;
         let start = Instant::now();
-        let sampled = sample(renderer, variants, schedule, yardstick.as_ref(), progress)?;
+        let sampled = sample(renderer, variants, schedule, Some(&yardstick), progress)?;
+        let of_yardstick = &sampled.variants[variants.len()];
+        let triangles = of_yardstick.frames[0].passes.iter().map(|pass| pass.triangles).sum();
+        let conditions = Conditions {
+            queued: of_yardstick.alone.is_some(),
+            busy_share: sampled.busy_share,
+            empty_pass_ms: sampled.busy_share.map(|_| empty_pass_ms(&gpu)).transpose()?,
+            yardstick: of_yardstick.timings(),
+            yardstick_id: yardstick_id(&yardstick, &scene_hash, triangles),
+        };
 
         let first = self.runs.len();
         // Runs that were measured one after another follow each other on the trace's clock.
@@ -42,9 +51,9 @@ impl Report {
             let mut run = run(look, schedule.step_for(look), samples, on_clock);
             (run.label, run.scene_hash) = (label.clone(), scene_hash.clone());
             run.warm_up_frames = sampled.warm_up_rounds;
-            run.rejected_frames =
-                samples.frames.iter().filter(|it| yardstick.is_some() && it.gpu_time.is_none()).count();
-            run.conditions = yardstick.as_ref().and_then(|yardstick| conditions(&sampled, yardstick));
+            let untimed = samples.frames.iter().filter(|it| it.gpu_time.is_none());
+            run.rejected_frames = if gpu.info().timestamp_bits > 0 { untimed.count() } else { 0 };
+            run.conditions = Some(conditions.clone());
             run.worst_frame = run.is_moving().then(|| worst_frame(renderer, look, schedule, &run)).transpose()?;
             let share_played = samples.frames.len() as f32 / schedule.rounds_in_clip(look) as f32;
             if share_played < 1.0 {
@@ -57,10 +66,7 @@ impl Report {
             self.runs.push(run);
         }
         for (run, baseline) in (first..).zip(variants).filter_map(|(run, it)| Some((run, first + it.baseline?))) {
-            let ratio_of = |_: &str, both: [&Timing; 2]| {
-                let [baseline, own] = Timing::paired(both);
-                paired_ratio(&baseline, &own)
-            };
+            let ratio_of = |_: &str, both: [&Timing; 2]| Timing::ratio(both);
             self.comparisons.extend(Comparison::all(
                 (baseline, &self.runs[baseline]),
                 (run, &self.runs[run]),
@@ -104,16 +110,6 @@ impl Report {
         }
         fits
     }
-}
-
-fn conditions(sampled: &Sampled, yardstick: &Yardstick) -> Option<Conditions> {
-    Some(Conditions {
-        queued: sampled.variants[0].alone.is_some(),
-        busy_share: sampled.busy_share?,
-        empty_pass_ms: sampled.yardstick_timing(|pass| pass.name == Yardstick::EMPTY).median_ms,
-        yardstick: sampled.yardstick_timing(|pass| pass.name != Yardstick::EMPTY),
-        yardstick_id: yardstick.id.clone(),
-    })
 }
 
 fn worst_frame(renderer: &mut Renderer, look: &Look, schedule: Schedule, run: &Run) -> Result<WorstFrame> {

@@ -104,12 +104,12 @@ impl Run {
                 it.pipelines
             )
         });
-        let conditions = self.conditions.as_ref().map(|it| {
-            let [empty, yardstick] = [it.empty_pass_ms, it.yardstick.median_ms].map(figure);
-            format!(
-                "GPU busy {:.0}% of the time; an empty pass takes {empty} ms, and the yardstick {yardstick}",
-                100.0 * it.busy_share
-            )
+        let conditions = self.conditions.as_ref().and_then(|it| {
+            let [empty, yardstick] = [it.empty_pass_ms?, it.yardstick_for("frame")?.median_ms].map(figure);
+            let busy = 100.0 * it.busy_share?;
+            Some(format!(
+                "GPU busy {busy:.0}% of the time; an empty pass takes {empty} ms, and the yardstick {yardstick}"
+            ))
         });
         let worst = self.worst_frame.as_ref().zip(self.whole_frame()).and_then(|(it, (whole, _))| {
             let (ms, WorstFrame { time, triangles, command, .. }) = (figure(*it.ms.get(whole)?), it);

@@ -52,7 +52,11 @@ fn a_gpus_frames_are_queued_and_each_comes_back_to_its_own_variant() {
     let report = measure(|adapter| adapter.info.kind = DeviceKind::Discrete);
     for (run, has_outline) in report.runs.iter().zip([true, false, true]) {
         let conditions = run.conditions.as_ref().unwrap();
-        assert!(conditions.queued && conditions.busy_share > 0.0 && conditions.yardstick.samples_ms.len() == 3);
+        assert!(
+            conditions.queued
+                && conditions.busy_share > Some(0.0)
+                && conditions.yardstick["main"].samples_ms.len() == 3
+        );
         assert_eq!(run.timings.contains_key("outline"), has_outline);
         assert!(run.timings.values().all(|timing| timing.samples_ms.len() == 3) && run.free_running.len() == 2);
     }
@@ -66,7 +70,7 @@ fn with_no_timestamps_or_impossible_ones_there_is_the_cpus_clock_and_the_report_
     ];
     for report in limits.map(measure) {
         assert!(
-            report.runs.iter().all(|run| Vec::from_iter(run.timings.keys()) == ["wall"] && run.conditions.is_none())
+            report.runs.iter().all(|run| Vec::from_iter(run.timings.keys()) == ["wall"] && run.details().len() == 1)
         );
         assert!(
             report.warnings.iter().any(|warning| warning.contains("no timestamps")) && report.comparisons.len() == 2
@@ -102,7 +106,8 @@ fn a_coarse_timer_an_idle_gpu_and_throttling_are_noticed_and_a_lighter_view_is_n
             ("main".into(), series(|at| 0.001024 * f64::from(3 + at % 2))),
             ("frame".into(), series(|at| 2.0 - f64::from(at) / 50.0)),
         ];
-        let conditions = Some(Conditions { queued: true, busy_share: 0.4, yardstick, ..Conditions::default() });
+        let yardstick = [("frame".into(), yardstick)].into();
+        let conditions = Some(Conditions { queued: true, busy_share: Some(0.4), yardstick, ..Conditions::default() });
         let runs = vec![Run { timings: timings.into(), conditions, ..Run::default() }];
         Report { runs, ..Report::default() }.doubts().join("\n")
     };

@@ -27,7 +27,7 @@ pub use look::Look;
 pub use renderer::Renderer;
 
 pub(crate) use config::{AUTO_SHADOW_SIZE, RenderConfig, Target};
-pub(crate) use frame::{AttachmentPlan, Yardstick};
+pub(crate) use frame::AttachmentPlan;
 pub(crate) use inspect::{Capture, CapturedPass, Group};
 pub(crate) use passes::{CostUnit, Pass};
 pub(crate) use resources::{STYLE_SAMPLER, separation_lut};

@@ -1,7 +1,7 @@
 //! The one frame function. `render`, `bench` and `view` all draw through it, so what is timed is what is seen.
 
 use super::config::RenderConfig;
-use super::frame::{Frame, FrameContext, Yardstick};
+use super::frame::{Frame, FrameContext};
 use super::look::Look;
 use super::resources::GpuScene;
 use super::visibility::{DrawList, PosedScene};
@@ -112,7 +112,9 @@ impl Renderer {
     /// Submits a frame without waiting for it. Returns the report of the earlier frame whose place it takes.
     pub(crate) fn submit(&mut self, look: &Look, probe: Probe, pace: Pace) -> Result<Option<Frame>> {
         ensure!(Arc::ptr_eq(&look.resources.gpu_scene, &self.gpu_scene), "this look was made by another renderer");
-        let (context, earlier) = next_context(&mut self.contexts)?;
+        self.contexts.rotate_left(1);
+        let context = self.contexts.last_mut().expect("there is at least one");
+        let earlier = context.wait()?;
 
         let start = Instant::now();
         let (posed, updates) = match self.posed.take() {
@@ -122,18 +124,6 @@ impl Renderer {
         look.cull(&posed, &mut self.list);
         context.submit(&look.resources, &self.list, &updates, (probe, pace), start)?;
         self.posed = Some(posed);
-        Ok(earlier)
-    }
-
-    /// The same for the yardstick, drawn `count` times.
-    pub(crate) fn submit_yardstick(
-        &mut self,
-        yardstick: &Arc<Yardstick>,
-        count: usize,
-        pace: Pace,
-    ) -> Result<Option<Frame>> {
-        let (context, earlier) = next_context(&mut self.contexts)?;
-        context.submit_yardstick(yardstick, count, pace)?;
         Ok(earlier)
     }
 
@@ -149,11 +139,4 @@ impl Renderer {
         }
         Ok(())
     }
-}
-
-/// Takes the oldest, once its frame has ended.
-fn next_context(contexts: &mut [FrameContext]) -> Result<(&mut FrameContext, Option<Frame>)> {
-    contexts.rotate_left(1);
-    let context = contexts.last_mut().expect("there is at least one");
-    context.wait().map(|earlier| (context, earlier))
 }

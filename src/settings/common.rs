@@ -150,7 +150,7 @@ settings! {
     shadow_finest: Option<f32> = "float? shadow.finest = auto [0, 8] px";
     /// Shadow maps of `shadow.size` each, finer toward the eye. `auto` takes what the view needs
     shadow_cascades: Option<u32> = "int? shadow.cascades = auto [1, 4]";
-    /// Anti-aliases shadow edges with four filtered taps in place of one
+    /// Anti-aliases shadow edges with three filtered taps in place of one
     shadow_smooth: bool = "bool shadow.smooth = true";
     /// Where the camera is; `auto` frames the model
     camera_position: Option<DVec3> = "vec3? camera.position = auto [-1e12, 1e12] units";

@@ -27,7 +27,7 @@ impl Forge {
         let frame = series(&|at| main(at) + upload);
         let timings = [("main", series(&main)), ("upload", series(&|_| upload)), ("frame", frame)];
         report.runs[0].timings = timings.map(|(name, timing)| (name.into(), timing)).into();
-        report.runs[0].conditions.as_mut().unwrap().yardstick = series(&|_| 3.0);
+        report.runs[0].conditions.as_mut().unwrap().yardstick = [("frame".into(), series(&|_| 12.0))].into();
         self.0.write(name, serde_json::to_string(&report).unwrap());
     }
 

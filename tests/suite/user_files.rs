@@ -196,3 +196,18 @@ fn a_styles_parameter_keeps_its_name_when_a_newer_key_has_the_same() {
         assert_eq!(folder.picture("b.png")[(0, 0)].0, [255; 3]);
     }
 }
+
+#[test]
+fn a_style_that_adds_up_spot_recipes_prints_the_nearest_ink() {
+    let folder = Folder::new();
+    let body = "vec3 style(Surface surface, Params params) {
+        SpotRecipe sum = SpotRecipe(vec3(0.0), vec2(0.0), 0.0);
+        sum = add_entry(sum, opponent(surface.color), 0.0, vec3(1, 0, 0), vec3(0, 1, 0));
+        sum = add_entry(sum, opponent(surface.color), 0.0, vec3(0, 0, 1), vec3(1, 0, 1));
+        return (sum.ink / sum.weight) * (sum.coverage.x / sum.weight);
+    }";
+    folder.write("s.glsl", format!("#include \"palette.glsl\"\n{body}"));
+    folder.write("a.png", crate::support::pixels::png([255, 0, 0]));
+    folder.succeeds("inkpass render a.png --style s.glsl -o b.png");
+    assert_eq!(folder.picture("b.png")[(0, 0)].0, [0, 255, 0]);
+}

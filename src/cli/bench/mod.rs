@@ -29,7 +29,7 @@ pub struct Args {
     /// Samples exactly this many frames of each variant [default: until the intervals are tight]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: Option<u32>,
-    /// Stops sampling after this long [default: 4 a variant and at least 8; 20 more for --by; 25 a scene of the suite]
+    /// Stops sampling after this long [default: 4 a variant and 4 more, and at least 12; 20 more for --by; 25 a scene of the suite]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "frames")]
     time_limit: Option<f64>,
     /// Compares with a variant that has this setting; all --vs flags together describe one variant
@@ -99,7 +99,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let planned = args.plan()?;
     let (mut renderer, variants) = args.variants(&planned, &outputs)?;
     let (mut report, schedule) =
-        (Report::default(), args.schedule(SECONDS_FOR_A_VARIANT * variants.len().max(2) as f64));
+        (Report::default(), args.schedule(SECONDS_FOR_A_VARIANT * (variants.len() + 1).max(3) as f64));
     report.measure(&mut renderer, &variants, schedule, &advance)?;
     report.note_side_effects(&args.varied_keys().collect::<Vec<_>>());
     if !args.vs.is_empty() {

@@ -56,7 +56,7 @@ impl Rig {
         let variants: Vec<Variant> =
             [&self.recipe].into_iter().chain(others).enumerate().map(variant).collect::<Result<_>>()?;
         let schedule =
-            Schedule { frames: None, time_limit: Duration::from_secs(2 * variants.len() as u64), step: None };
+            Schedule { frames: None, time_limit: Duration::from_secs(2 + 2 * variants.len() as u64), step: None };
         let mut report = Report::default();
         report.measure(&mut self.renderer, &variants, schedule, &|_| {})?;
         Ok(report)

@@ -3,7 +3,6 @@
 use super::record::PassContext;
 use super::report::{Frame, PassReport};
 use super::view_resources::ViewResources;
-use super::yardstick::Yardstick;
 use crate::gpu::{Binding, BindingDesc, Buffer, DescriptorSet, Gpu, Image, MemoryLocation, Pace, Probe, Profiler};
 use crate::render::interface::{
     EDGE_BUFFER, FRAME, FRAME_SET, FrameUniforms, INSTANCE_BUFFER, INSTANCES, POSITION_BUFFER, POSITIONS, bindings,
@@ -34,7 +33,7 @@ struct Submitted {
     record_time: Duration,
     flush_time: Duration,
     /// Keeps the pipelines and images alive while the GPU uses them.
-    _resources: Arc<dyn Send + Sync>,
+    _resources: Arc<ViewResources>,
 }
 
 struct GrowingBuffer {
@@ -107,27 +106,10 @@ impl FrameContext {
         let context = PassContext { resources, layout, list, upload, frame_sets: &self.frame_sets, indirect };
         self.profiler.begin(probe, pace, resources.cache_flush.clone(), resources.passes.len())?;
         let passes = context.record(&mut self.profiler)?;
-        self.end(passes, probe, start, resources.clone())
-    }
-
-    /// The same for the yardstick, drawn `count` times.
-    pub fn submit_yardstick(&mut self, yardstick: &Arc<Yardstick>, count: usize, pace: Pace) -> Result<()> {
-        let start = Instant::now();
-        self.profiler.begin(Probe::Passes, pace, None, 1 + count)?;
-        let passes = yardstick.record(&mut self.profiler, count)?;
-        self.end(passes, Probe::Passes, start, yardstick.clone())
-    }
-
-    fn end(
-        &mut self,
-        passes: Vec<PassReport>,
-        probe: Probe,
-        start: Instant,
-        _resources: Arc<dyn Send + Sync>,
-    ) -> Result<()> {
         let record_time = start.elapsed();
         let flush_time = self.profiler.submit()?;
-        self.submitted = Some(Submitted { passes, probe, start, record_time, flush_time, _resources });
+        self.submitted =
+            Some(Submitted { passes, probe, start, record_time, flush_time, _resources: resources.clone() });
         Ok(())
     }
 

@@ -5,10 +5,8 @@ mod record;
 mod report;
 mod scopes;
 mod view_resources;
-mod yardstick;
 
 pub use context::FrameContext;
 pub use report::{Frame, PassReport};
 pub use scopes::AttachmentPlan;
 pub use view_resources::ViewResources;
-pub use yardstick::Yardstick;
