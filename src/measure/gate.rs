@@ -1,6 +1,6 @@
 //! Holds runs against budgets, and comparisons against a limit on slowdowns.
 
-use super::report::{Comparison, Finding, Outcome, Report, Run, TOTALS, Verdict};
+use super::report::{Comparison, Finding, Outcome, Report, Run, TOTALS};
 use super::statistics::median;
 use super::tables::figure;
 use crate::files::nearest;
@@ -9,8 +9,8 @@ use std::str::FromStr;
 
 /// A slowdown that adds less than this share of the frame fails nothing.
 const LEAST_THAT_MATTERS: f64 = 0.01;
-/// A slowdown that noise could explain still fails if it is over the limit this far down toward its interval's end.
-const BENEFIT_OF_DOUBT: f64 = 0.35;
+/// A slowdown over the limit fails if it is still one this far down toward its interval's end: about 95% sure.
+const BENEFIT_OF_DOUBT: f64 = 0.62;
 
 /// The most that a timing may take. It is read from `[TIMING=]MS`.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,14 +78,11 @@ pub fn judge_slowdowns(base: &Report, new: &Report, comparisons: &[Comparison], 
         let what = format!("{} of {}", it.timing, new.runs[it.run].label);
         let slower = format!("{what} is {:.1}% slower", 100.0 * (it.ratio - 1.0));
         let (outcome, text) = match it.interval {
-            Some(_) if is_over(it.ratio) && it.verdict == Verdict::Slower => {
+            Some([low, _]) if is_over(it.ratio) && it.ratio * (low / it.ratio).powf(BENEFIT_OF_DOUBT) > 1.0 => {
                 (Outcome::Failed, format!("regression: {slower}"))
             }
             None if is_over(it.ratio) => {
                 (Outcome::Failed, format!("regression: {slower}, with too few frames to rule that out"))
-            }
-            Some([low, _]) if is_over(it.ratio * (low / it.ratio).powf(BENEFIT_OF_DOUBT)) => {
-                (Outcome::Failed, format!("regression: {slower}, with too much noise to rule that out"))
             }
             Some([_, high]) if !is_over(high) => return None,
             Some([low, high]) => {
