@@ -16,7 +16,7 @@ mod terminal;
 #[cfg(feature = "viewer")]
 mod view;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
 /// Draws models and images as print with Vulkan, and times every pass.
@@ -41,6 +41,10 @@ enum Command {
     Info(info::Args),
     Styles(styles::Args),
     Devices(devices::Args),
+    /// Prints a script that makes a shell complete commands and flags
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the command that the process was started with.
@@ -59,6 +63,11 @@ pub fn run() -> ExitCode {
         Command::Info(args) => info::run(&args).map(done),
         Command::Styles(args) => styles::run(&args).map(done),
         Command::Devices(args) => devices::run(&args).map(done),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "inkpass", &mut script);
+            terminal::write_stdout(&script).map(done)
+        }
     };
     outcome.unwrap_or_else(|error| {
         terminal::note(format_args!("error: {error:#}"));

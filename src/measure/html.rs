@@ -2,7 +2,7 @@
 
 use super::charts::{self, Line};
 use super::pictures::PixelDifferences;
-use super::report::{PictureChange, Report, Run, Timing};
+use super::report::{Finding, PictureChange, Report, Run, Timing};
 use super::tables::{Table, comparison_table, figure};
 use crate::files::encode_png;
 use crate::settings::KEY;
@@ -37,6 +37,11 @@ pub(super) fn table_markup(table: &Table) -> Result<String> {
 pub(super) fn swatch(timing: &str) -> String {
     let plotters::style::RGBColor(red, green, blue) = charts::color(timing);
     format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+pub(super) fn worst_first(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|it| std::cmp::Reverse(it.outcome));
+    findings
 }
 
 fn base64_png(picture: &RgbImage) -> Result<String> {
@@ -76,7 +81,7 @@ impl Report {
         let page = json!({
             "title": self.tag.is_empty().then(|| self.runs.first().map(|run| &run.scene)).flatten().unwrap_or(&self.tag),
             "date": self.date,
-            "findings": self.findings,
+            "findings": worst_first(self.findings.clone()),
             "conclusions": self.conclusions(),
             "warnings": Value::from_iter(self.warnings.iter().chain(&self.notes).cloned()),
             "device": self.device.to_string(),

@@ -2,7 +2,7 @@
 
 use super::compare::{Verdicts, compare};
 use super::gate::judge_slowdowns;
-use super::html::{bar, fill, longest_frame, table_markup};
+use super::html::{bar, fill, longest_frame, table_markup, worst_first};
 use super::report::{Finding, Outcome, Report, now};
 use super::tables::{Table, comparison_table};
 use anyhow::{Context, Result};
@@ -61,8 +61,6 @@ pub fn series_page(reports: &[Named], laters: &[Later<'_>]) -> Result<String> {
     let named = |name: &str, it: &Finding| Finding::new(it.outcome, format!("{name}, {}", it.text));
     let of_gate = laters.iter().flat_map(|later| later.findings.iter().map(|it| named(later.name, it)));
     let of_budgets = reports.iter().flat_map(|(name, report)| report.findings.iter().map(|it| named(name, it)));
-    let mut findings: Vec<Finding> = of_gate.chain(of_budgets).collect();
-    findings.sort_by_key(|it| std::cmp::Reverse(it.outcome));
     let mut warnings: Vec<&String> = reports.iter().flat_map(|(_, report)| &report.warnings).collect();
     warnings.sort();
     warnings.dedup();
@@ -79,7 +77,7 @@ pub fn series_page(reports: &[Named], laters: &[Later<'_>]) -> Result<String> {
     let page = json!({
         "title": format!("Against {}", reports[0].0),
         "date": now(),
-        "findings": findings,
+        "findings": worst_first(of_gate.chain(of_budgets).collect()),
         "conclusions": Vec::from_iter(laters.iter().flat_map(|it| &it.conclusions)),
         "warnings": warnings,
         "reports": table_markup(&Table::new(&["report", "measured", "device", "inkpass"], reports.iter().map(about)))?,

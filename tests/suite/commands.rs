@@ -89,3 +89,10 @@ fn stats_counts_spirv_everywhere_and_instructions_on_radv_without_a_card() {
     folder.write("m.glb", crate::support::model::Model::cube().glb());
     assert!(folder.succeeds(&format!("{radv} stats m.glb --device radv --disassemble")).contains("v_interp"));
 }
+
+#[test]
+fn bash_completes_a_commands_flags() {
+    let complete = "COMP_WORDS=(inkpass bench --bud); COMP_CWORD=2; _inkpass inkpass --bud bench; echo ${COMPREPLY[@]}";
+    let line = format!("inkpass completions bash > c.sh && bash -c '. ./c.sh; {complete}'");
+    assert_eq!(Folder::new().succeeds(&line), "--budget\n");
+}

@@ -72,6 +72,8 @@ func _initialize() -> void:
 		make_toon(node)
 		add_hull(node, 2.0 * pixel)
 	camera.look_at_from_position(eye, point(view.target))
+	# A model may bring cameras of its own.
+	camera.make_current()
 	camera.fov = view.fov
 	camera.far = eye.distance_to(point(view.centre)) + view.radius
 	camera.near = maxf(camera.far - 2.0 * view.radius, 0.001 * camera.far)

@@ -8,6 +8,8 @@ use glam::Vec3;
 
 /// With fewer triangles than this in a view, drawing them all is cheaper than finding the hidden ones.
 const FEWEST_TRIANGLES: u64 = 50_000;
+/// Testing an object costs about as much as drawing this many.
+const TRIANGLES_FOR_A_TEST: u64 = 16;
 /// A triangle that covers less of the view is not worth drawing.
 const LEAST_SHARE: f32 = 3e-4;
 const MOST_TRIED: usize = 6000;
@@ -20,8 +22,8 @@ pub fn draw_occluders(
     objects: impl Iterator<Item = (usize, f32)> + Clone,
     (gpu_scene, states, posed): (&GpuScene, &DrawStates, &PosedScene),
 ) {
-    let indices: u64 = objects.clone().map(|(index, _)| u64::from(posed.objects[index].whole.index_count)).sum();
-    if indices < 3 * FEWEST_TRIANGLES {
+    let triangles = objects.clone().map(|(index, _)| u64::from(posed.objects[index].whole.index_count / 3));
+    if triangles.map(|count| count.saturating_sub(TRIANGLES_FOR_A_TEST)).sum::<u64>() < FEWEST_TRIANGLES {
         return;
     }
     let least_pixels = LEAST_SHARE * buffer.pixels();
