@@ -11,6 +11,8 @@ use std::str::FromStr;
 const LEAST_THAT_MATTERS: f64 = 0.01;
 /// A slowdown over the limit fails if it is still one this far down toward its interval's end: about 95% sure.
 const BENEFIT_OF_DOUBT: f64 = 0.62;
+/// One that is this far over the limit fails, however noisy.
+const TOO_FAR_TO_EXCUSE: f64 = 0.1;
 
 /// The most that a timing may take. It is read from `[TIMING=]MS`.
 #[derive(Clone, Debug, PartialEq)]
@@ -80,6 +82,9 @@ pub fn judge_slowdowns(base: &Report, new: &Report, comparisons: &[Comparison], 
         let (outcome, text) = match it.interval {
             Some([low, _]) if is_over(it.ratio) && it.ratio * (low / it.ratio).powf(BENEFIT_OF_DOUBT) > 1.0 => {
                 (Outcome::Failed, format!("regression: {slower}"))
+            }
+            Some(_) if is_over(it.ratio - TOO_FAR_TO_EXCUSE) => {
+                (Outcome::Failed, format!("regression: {slower}, with too much noise to rule that out"))
             }
             None if is_over(it.ratio) => {
                 (Outcome::Failed, format!("regression: {slower}, with too few frames to rule that out"))

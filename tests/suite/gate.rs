@@ -79,7 +79,7 @@ fn a_gate_that_cannot_tell_says_so() {
     forge.write("b.json", |at| 10.3 + 3.0 * (at / 60.0 - 0.5), 0.01, |_| 1.0);
     forge.expect(0, "undecided: could not tell whether main");
     forge.write("b.json", |at| 12.0 + 9.0 * (at / 60.0 - 0.5), 0.01, |_| 1.0);
-    forge.expect(3, "regression: main");
+    forge.expect(3, "too much noise to rule that out");
 }
 
 #[test]
