@@ -35,8 +35,8 @@ impl Cascades {
     pub fn new(chosen: Option<u32>, coarseness: f32) -> Self {
         let needed = 1 + [4.0, 12.0, 24.0].iter().filter(|&&limit| coarseness > limit).count();
         let count = chosen.map_or(needed, |count| count as usize);
-        // A whole number, so that a small move of the camera changes nothing.
-        Self { count, ratio: coarseness.powf(1.0 / (count.max(2) - 1) as f32).round().clamp(2.0, 4.0) }
+        // The least that makes the finest texel 1.5 px, and whole, so that a small move of the camera changes nothing.
+        Self { count, ratio: (coarseness / 1.5).powf(1.0 / (count.max(2) - 1) as f32).ceil().clamp(2.0, 4.0) }
     }
 
     /// The columns and rows of the atlas that holds them.
