@@ -95,17 +95,18 @@ fn is_same_run(old: &Run, new: &Run) -> bool {
 /// The ratio of two timings, round by round, with each sample scaled by how its round's yardstick ran.
 fn ratio_at_one_speed(timings: [&Timing; 2], yardsticks: [&Timing; 2]) -> Ratio {
     let usual = |timing: &Timing| median(&timing.samples_ms).max(1e-6);
+    let [old_yardstick, new_yardstick] = yardsticks.map(usual);
     // As much of a pass as the yardstick also does follows it. The rest may follow it fully, or not at all.
-    let unsure = 0.5 - 0.5 * (usual(yardsticks[0]) / usual(timings[0])).min(1.0);
+    let unsure = 0.5 - 0.5 * (old_yardstick / usual(timings[0])).min(1.0);
     let scaled = |side: usize| {
         let (own, yardstick) = (timings[side].by_round(), yardsticks[side].by_round());
         let sample = |round: usize| {
-            let slowness = yardstick.get(&round)?.max(1e-6) / usual(yardsticks[0]);
+            let slowness = yardstick.get(&round)?.max(1e-6) / old_yardstick;
             Some(own.get(&round)? / slowness.powf(1.0 - unsure))
         };
         Timing::of_rounds((0..own.len() + timings[side].gaps.len()).map(sample).collect())
     };
-    let change_in_speed = (usual(yardsticks[1]) / usual(yardsticks[0])).ln().abs();
+    let change_in_speed = (new_yardstick / old_yardstick).ln().abs();
     Timing::ratio([&scaled(0), &scaled(1)]).between_runs(DRIFT_LEFT, unsure * change_in_speed)
 }
 
