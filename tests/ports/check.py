@@ -2,17 +2,23 @@
 
 import shutil
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import compiles
+import slang_host
 import vulkan_host
 import webgl_host
+import webgpu_host
 import wgpu_host
 from tools import LEAST_SHARE, TOLERANCE, compare, run
 
 HERE = Path(__file__).resolve().parent
 FUNCTION_TARGETS = ["glsl", "hlsl", "wgsl", "essl"]
-COLUMNS = ["spirv", "defaults", *FUNCTION_TARGETS, "swiftshader"]
+COLUMNS = ["spirv", "defaults", *FUNCTION_TARGETS, "swiftshader", "webgpu", "slang"]
+# Columns that draw a copy of another's export.
+COPIES = {"defaults": "spirv", "swiftshader": "essl", "webgpu": "wgsl", "slang": "hlsl"}
 
 
 def sets(*assignments: str) -> list[str]:
@@ -37,25 +43,36 @@ def all_cases() -> dict[str, list[str]]:
 
 
 def export_and_draw(inkpass: Path, player: Path, output: Path, case: str, flags: list[str]) -> None:
-    """Draws all but essl, which is left for one run of the browser."""
+    """Draws on all hosts but the browser's, which take every case in one run."""
     folder = output / case
     has_modules = "--parameters=uniforms" not in flags
     for target in FUNCTION_TARGETS + (["spirv"] if has_modules else []):
         run(inkpass, "export", *flags, f"--name={case}", f"--target={target}", "-o", folder / target)
+    for column, target in COPIES.items():
+        if (folder / target).exists():
+            shutil.copytree(folder / target, folder / column)
     if has_modules:
-        shutil.copytree(folder / "spirv", folder / "defaults")
         vulkan_host.play(player, folder / "spirv")
         vulkan_host.play_unspecialized(player, folder / "defaults")
     vulkan_host.play_example(player, folder / "glsl")
     vulkan_host.play_example(player, folder / "hlsl")
+    slang_host.draw(player, folder / "slang")
     wgpu_host.draw(folder / "wgsl")
 
 
-def draw_in_browser(folders: list[Path]) -> None:
-    """On Mesa, as inkpass is, and again on a second driver."""
-    copies = [shutil.copytree(folder, folder.with_name("swiftshader")) for folder in folders]
-    webgl_host.draw(folders, webgl_host.MESA)
-    webgl_host.draw(copies, webgl_host.SWIFTSHADER)
+def draw_all(inkpass: Path, player: Path, output: Path, cases: dict[str, list[str]]) -> None:
+    """Two at a time, in processes, since threads cannot share Slang's compiler."""
+    folders = {column: [output / case / column for case in cases] for column in COLUMNS}
+    with ProcessPoolExecutor(2) as pool:
+        list(pool.map(partial(export_and_draw, inkpass, player, output), cases, cases.values()))
+        browsers = [
+            pool.submit(webgpu_host.draw, folders["webgpu"]),
+            # On Mesa, as inkpass is, and again on a second driver.
+            pool.submit(webgl_host.draw, folders["essl"], webgl_host.MESA),
+            pool.submit(webgl_host.draw, folders["swiftshader"], webgl_host.SWIFTSHADER),
+        ]
+        for browser in browsers:
+            browser.result()
 
 
 def report(output: Path, cases: list[str]) -> int:
@@ -83,9 +100,7 @@ def main() -> int:
     if unknown := set(cases) - set(known):
         print(f"unknown cases {', '.join(unknown)}; there are {', '.join(known)}", file=sys.stderr)
         return 2
-    for case in cases:
-        export_and_draw(inkpass, player, output, case, known[case])
-    draw_in_browser([output / case / "essl" for case in cases])
+    draw_all(inkpass, player, output, {case: known[case] for case in cases})
     failures = report(output, cases)
 
     print(f"{compiles.library_files(output)} library files compile alone")

@@ -9,12 +9,13 @@ from PIL import Image
 
 TOLERANCE = 2
 LEAST_SHARE = 0.999
+TIME_LIMIT = 600
 
 
 def run(*command: str | Path, env: dict[str, str] | None = None) -> str:
     """Returns a command's output, and raises with it if the command fails."""
     done = subprocess.run(
-        command, capture_output=True, text=True, check=False, timeout=600, env=os.environ | (env or {})
+        command, capture_output=True, text=True, check=False, timeout=TIME_LIMIT, env=os.environ | (env or {})
     )
     if done.returncode != 0:
         raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")

@@ -29,10 +29,15 @@ def play_unspecialized(player: Path, folder: Path) -> None:
 
 
 def play_example(player: Path, folder: Path) -> None:
-    """Compiles the example shader with glslangValidator, and writes a manifest of one full-screen pass for it."""
+    """Compiles the example shader with glslangValidator, and draws it."""
     is_hlsl = (folder / "example.hlsl").exists()
     source = ["-D", "-e", "main", "-S", "frag", folder / "example.hlsl"] if is_hlsl else [folder / "example.frag"]
     run("glslangValidator", "-V", *map(str, source), "-o", folder / "example.spv")
+    play_compiled_example(player, folder)
+
+
+def play_compiled_example(player: Path, folder: Path) -> None:
+    """Writes a manifest of one full-screen pass for example.spv, and draws it."""
     (folder / "triangle.vert").write_text(TRIANGLE)
     run("glslangValidator", "-V", folder / "triangle.vert", "-o", folder / "triangle.spv")
     (folder / "indices.bin").write_bytes(struct.pack("3I", 0, 1, 2))
@@ -42,7 +47,7 @@ def play_example(player: Path, folder: Path) -> None:
     textures = {path.stem: path.name for path in (folder / "input.png", folder / "table.png") if path.exists()}
     images = {name: {**unorm, "file": file, "sampler": sampler} for name, file in textures.items()}
     buffers = {path.stem: path.name for path in folder.glob("*.bin")}
-    texture = "SAMPLED_IMAGE" if is_hlsl else "COMBINED_IMAGE_SAMPLER"
+    texture = "SAMPLED_IMAGE" if (folder / "example.hlsl").exists() else "COMBINED_IMAGE_SAMPLER"
     slots = [("input", texture), ("table", texture), ("table", "SAMPLER"), ("uniforms", "UNIFORM_BUFFER")]
     for path in sorted(folder.glob("texture_*.png")):
         repeating = {"filter": "LINEAR", "address_mode": "REPEAT", "compare": None}

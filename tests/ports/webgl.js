@@ -1,9 +1,8 @@
-// Draws each of `jobs` with WebGL 2 and leaves the results in the page. A job with no textures is only linked.
+// Draws a job with WebGL 2, for browser.py. A job with no textures is only linked.
 const TRIANGLE = `#version 300 es
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }`;
 const canvas = document.createElement("canvas");
 const gl = canvas.getContext("webgl2", { antialias: false });
-const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 
 function link(fragment) {
   const program = gl.createProgram();
@@ -19,7 +18,7 @@ function link(fragment) {
   return program;
 }
 
-function draw({ shader, textures, uniforms }) {
+export function draw({ shader, textures, uniforms }) {
   if (!gl) throw new Error("this browser has no WebGL 2");
   const program = link(shader);
   if (textures.length === 0) return null;
@@ -45,11 +44,3 @@ function draw({ shader, textures, uniforms }) {
   if (error) throw new Error(`WebGL error ${error}`);
   return canvas.toDataURL().split(",")[1];
 }
-
-document.body.textContent = JSON.stringify(jobs.map((job) => {
-  try {
-    return { png: draw(job) };
-  } catch (error) {
-    return { error: `${job.name}: ${error.message}` };
-  }
-}));
