@@ -27,6 +27,7 @@ use std::{env, fs};
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=glsl");
     println!("cargo::rerun-if-changed=assets/presets");
+    println!("cargo::rerun-if-changed=assets/export");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let (mut passes, styles) = (read_folder("glsl/passes")?, read_folder("glsl/styles")?);
     passes.extend(interface_glsl::files().map(|(name, text)| Source { name: format!("glsl/passes/{name}"), text }));
@@ -60,6 +61,7 @@ fn main() -> Result<()> {
     let modules = format!("static MODULES: &[(&str, &[u8])] = &[{}];", modules.join(","));
     fs::write(out.join("shaders.rs"), text_table("SOURCES", &sources) + &modules)?;
     fs::write(out.join("presets.rs"), text_table("PRESETS", &read_folder("assets/presets")?))?;
+    fs::write(out.join("templates.rs"), text_table("TEMPLATES", &read_folder("assets/export")?))?;
     Ok(())
 }
 
@@ -67,14 +69,18 @@ fn file_name(source: &Source) -> &str {
     source.name.rsplit('/').next().unwrap_or_default()
 }
 
-/// The files in a folder, less editors' hidden and backup files.
+/// The files in a folder and those within it, less editors' hidden and backup files.
 fn read_folder(folder: &str) -> Result<Vec<Source>> {
     let mut sources = Vec::new();
     for entry in fs::read_dir(Path::new(folder))? {
         let name = entry?.file_name().to_string_lossy().into_owned();
         if !name.starts_with('.') && !name.ends_with('~') {
             let name = format!("{folder}/{name}");
-            sources.push(Source { text: fs::read_to_string(&name)?, name });
+            if Path::new(&name).is_dir() {
+                sources.extend(read_folder(&name)?);
+            } else {
+                sources.push(Source { text: fs::read_to_string(&name)?, name });
+            }
         }
     }
     sources.sort_by(|a, b| a.name.cmp(&b.name));

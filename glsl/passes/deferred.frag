@@ -1,7 +1,7 @@
 #version 450
 #extension GL_EXT_demote_to_helper_invocation : require
 // Shades the G-buffer's pixels that have one style. With several samples, a second draw shades the other side of each edge.
-#include "projection.glsl"
+#include "interface.glsl"
 #include "screen_space.glsl"
 
 // Here a quad may span two surfaces, and a derivative across them would smear every edge that a style draws.

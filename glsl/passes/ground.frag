@@ -1,6 +1,6 @@
 #version 450
 #extension GL_EXT_demote_to_helper_invocation : require
-// The ground is bare paper outside shadows, whatever the style would print there.
+// The floor that catches the subject's shadow.
 #include "forward.glsl"
 
 // Whether `amount`, which is never negative, is above zero in any pixel of this 2x2 quad.
@@ -19,7 +19,7 @@ void main() {
     if (!pass_any_in_quad(1.0 - surface.sunlit)) {
         demote;
     }
-    pass_target = vec4(mix(pass_color(surface), surface.paper, surface.sunlit), 1.0);
+    pass_target = vec4(pass_ground_color(pass_color(surface), surface), 1.0);
 #ifdef PASS_TRANSPARENT
     // The least ink that looks the same over white.
     pass_target += max_channel(-pass_target.rgb);

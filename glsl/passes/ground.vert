@@ -1,6 +1,6 @@
 #version 450
 // The floor that catches the subject's shadow: two triangles, with no vertex buffer.
-#include "projection.glsl"
+#include "interface.glsl"
 #define VARYING out
 #include "varyings.glsl"
 

@@ -3,6 +3,7 @@
 #ifndef INKPASS_INTERFACE
 #define INKPASS_INTERFACE
 
+#include "camera.glsl"
 #include "host_interface.glsl"
 
 // What each fragment adds in the overdraw view. The sums run from dark red through orange and yellow to white.
@@ -14,14 +15,21 @@ vec2 mapped_uv(UvMap map, vec4 uv_sets) {
     return mat2(map.linear) * mix(uv_sets.xy, uv_sets.zw, bvec2(map.shift.z != 0.0)) + map.shift.xy;
 }
 
-// The unit direction from the eye to a point.
-vec3 ray_to(vec3 position) {
-    return mix(normalize(position), frame.forward.xyz, bvec3(frame.eye.w == 0.0));
+PassCamera pass_camera() {
+    return PassCamera(frame.view_proj, frame.forward.xyz, frame.forward.w, frame.viewport.xy, frame.eye.w);
 }
 
-// A pixel's size in the world, at a position relative to the eye.
+vec3 ray_to(vec3 position) {
+    return pass_ray_to(pass_camera(), position);
+}
+
 float pass_pixel_size_at(vec3 position) {
-    return frame.forward.w * mix(abs(dot(position, frame.forward.xyz)), 1.0, frame.eye.w == 0.0);
+    return pass_pixel_size_at(pass_camera(), position);
+}
+
+// `sphere` is a centre in the world and a radius.
+vec2 pass_anchor_pixel(vec4 sphere) {
+    return pass_anchor_pixel(pass_camera(), sphere.xyz - frame.eye.xyz, sphere.w);
 }
 
 #endif

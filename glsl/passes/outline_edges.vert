@@ -1,6 +1,6 @@
 #version 450
 // One corner of the quad along an edge. The quad has no width unless the edge is a crease, a border or on the silhouette.
-#include "hull.glsl"
+#include "hull_vertex.glsl"
 #include "vertex.glsl"
 
 layout(constant_id = PASS_CONSTANTS + 0) const float CREASES = 0.0; // degrees
@@ -58,9 +58,8 @@ void main() {
     float width = is_line ? line_width(is_border ? 0.75 : 0.6, rooms.x) : clamp((rooms.y - LEAST_ROOM) / 3.0, 0.0, boldest);
     if (FOLLOWS_OFFSETS && !is_inner) {
         // A slipped stencil shows more on the side that it moves toward, and less on the other.
-        vec4 clip = frame.view_proj * vec4(position, 1.0);
-        vec2 from_centre = (pass_pixel_of(clip.xy / clip.w) - pass_anchor_pixel(anchor)) / SCALE;
-        vec2 slip = stencil_slip(clamp(from_centre, -1e6, 1e6), material.outline.yz, material.outline.w);
+        PassOutline outline = PassOutline(material.outline.x, material.outline.yz, material.outline.w, SCALE);
+        vec2 slip = pass_slip_at(pass_camera(), outline, frame.view_proj * vec4(position, 1.0), pass_anchor_pixel(anchor));
         vec2 on_screen = normalize((mat3(frame.view_proj) * sideways).xy * frame.viewport.xy) * outward;
         width = max(width * (1.0 + dot(slip, on_screen) / material.outline.x), 0.0);
     }

@@ -3,6 +3,7 @@
 #include "aastep.glsl"
 #include "bilinear.glsl"
 #include "footprint.glsl"
+#include "lit.glsl"
 #include "normal_map.glsl"
 #include "sunlight.glsl"
 #include "surface.glsl"
@@ -31,17 +32,12 @@ Surface pass_unlit_surface(PassPoint point) {
 }
 
 Surface pass_lit_surface(PassPoint point) {
-    Surface surface = pass_unlit_surface(point);
-    surface.view = -ray_to(point.position);
-    surface.light = frame.light.xyz;
-    surface.normal = point.normal;
-    surface.sunlit = pass_sunlight(point.position, point.unbent_normal);
-    surface.facing = dot(surface.normal, surface.light);
-    surface.needs_light = 1.0;
+    float sunlit = pass_sunlight(point.position, point.unbent_normal);
+    Surface surface = pass_lit(pass_unlit_surface(point), point.normal, frame.light.xyz, -ray_to(point.position), sunlit);
     if (ROLE == ROLE_GROUND) {
         return surface;
     }
-    surface.ambient = 0.92 + 0.42 * dot(surface.normal, frame.fill.xyz);
+    surface.ambient = pass_ambient(surface.normal, frame.fill.xyz);
     if (PASS_INDOORS) {
         // A room is lit mostly by its own walls, so even what the sun reaches differs by the way that it faces.
         float level = clamp(0.9 * surface.ambient - 0.14, 0.72, 1.0);

@@ -1,5 +1,5 @@
 // The vertex and instance streams. Each pass reads only those that it needs.
-#include "projection.glsl"
+#include "interface.glsl"
 #include "host_attributes.glsl"
 
 // Two passes that draw one triangle must agree on its depth exactly.

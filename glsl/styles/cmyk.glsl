@@ -52,14 +52,19 @@ vec4 separate(Surface surface, Params params) {
     return separate_ideal(target, params.black);
 }
 
+// `tones[index]`, which some engines' compilers cannot optimize.
+float tone_of(vec4 tones, int index) {
+    return index == 0 ? tones.x : index == 1 ? tones.y : index == 2 ? tones.z : tones.w;
+}
+
 // The coverage of plate `index`. One that is out of register carries its part of the picture with it.
 float plate_coverage(Surface surface, Params params, Pattern pattern, vec4 tones, int index, float angle, vec2 offset) {
-    float tone = tones[index];
+    float tone = tone_of(tones, index);
     vec2 position = pattern.position;
     if (offset != vec2(0.0)) {
         Surface slipped = surface;
         slipped.color = color_near(surface, -offset);
-        tone = separate(slipped, params)[index];
+        tone = tone_of(separate(slipped, params), index);
         position -= offset / (1.0 + pattern.growth);
     }
     vec2 cells = grid_position(position, params.cell, angle + params.turn);

@@ -22,6 +22,9 @@ pub struct Args {
     /// Files and functions are called inkpass_NAME... [default: the style's name]
     #[arg(long)]
     name: Option<String>,
+    /// The group of a wgsl export's textures
+    #[arg(long, value_name = "N", default_value_t = Export::BIND_GROUP)]
+    bind_group: u32,
     #[command(flatten)]
     settings: SettingsOptions,
     #[command(flatten)]
@@ -34,7 +37,7 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(!is_stdout(&args.output), "an export is several files, so it needs a folder and cannot go to stdout");
     Outputs::check([args.output.join("README.md")], Content::Export)?;
     let gpu = args.device.open()?;
-    let export = Export::new(&gpu, &recipe, &options)?;
+    let export = Export::in_bind_group(&gpu, &recipe, &options, args.bind_group)?;
     gpu.close()?;
     notes(&export.notes);
     let paths: Vec<PathBuf> = export.files.keys().map(|name| args.output.join(name)).collect();

@@ -1,7 +1,7 @@
 //! `manifest.json`, from the descriptions that the renderer builds its own pipelines from.
 
-use super::Job;
 use super::specialization::{Constant, constants};
+use super::{Job, numbers};
 use crate::gpu::{BindingDesc, Blend, DrawCommand, LoadOp, SamplerDesc, Stream};
 use crate::param::Value as Setting;
 use crate::render::interface::{
@@ -44,7 +44,7 @@ pub fn describe(job: &Job<'_>, frame: &Capture, passes: &[ExportedPass<'_>], buf
         |it: &BindingDesc| json!({ "set": it.set, "binding": it.binding, "name": it.name, "type": named(it.kind) });
     Ok(json!({
         "format": 1,
-        "license": job.license(),
+        "license": job.facts["license"],
         "settings": settings,
         "bindings": BASIC_BINDINGS.iter().chain(&STYLE_TEXTURES[..job.styled.textures.len()]).map(binding).collect::<Vec<_>>(),
         "structs": {
@@ -116,7 +116,7 @@ fn pass(job: &Job<'_>, exported: &ExportedPass<'_>) -> Result<Value> {
         "vertex": exported.vertex,
         "fragment": exported.fragment,
         "cutout_fragment": exported.cutout_fragment,
-        "color_attachment": color.map(|it| attachment(it, |value| numbers(&value))),
+        "color_attachment": color.map(|it| attachment(it, |value| numbers(value))),
         "depth_attachment": depth.map(|it| attachment(it, |[depth, ..]| json!(depth))),
         "topology": named(pipeline.topology),
         "cull_mode": if state.cull.is_empty() { "NONE".into() } else { named(state.cull) },
@@ -131,10 +131,6 @@ fn pass(job: &Job<'_>, exported: &ExportedPass<'_>) -> Result<Value> {
         "specialization": constants(pipeline, &job.styled.style.header).iter().map(constant).collect::<Vec<_>>(),
         "reference_draws": draws.iter().map(draw).collect::<Vec<_>>(),
     }))
-}
-
-fn numbers(floats: &[f32]) -> Value {
-    Setting::Vector(floats.into()).to_json()
 }
 
 fn vertex_binding((binding, stream): (usize, &Stream)) -> Value {

@@ -1,28 +1,26 @@
 //! A style as files for another engine. Every target is generated from the one GLSL source.
 
-mod by_value;
-mod declarations;
-mod flatten;
 mod folder;
 mod functions;
-mod limits;
+mod gem;
+mod godot;
+mod job;
 mod manifest;
 mod modules;
+mod mpv;
+mod params;
 mod reference;
 mod specialization;
 mod templates;
-mod tokens;
 mod translate;
 
-use crate::files::{encode_data_png, encode_png};
 use crate::gpu::Gpu;
-use crate::render::separation_lut;
-use crate::scene::image_file::{self, Reading};
-use crate::settings::{Recipe, Styled};
+use crate::settings::Recipe;
 use anyhow::{Context, Result};
-use serde_json::json;
+use job::{Job, TABLE, numbers};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use translate::Language;
 
 /// What an export is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -37,6 +35,10 @@ pub enum Target {
     Hlsl,
     /// Functions for WebGPU
     Wgsl,
+    /// A Godot 4 project, with materials, a post-process and a script that applies them
+    Godot,
+    /// One hook file, for mpv and for ffmpeg's libplacebo filter
+    Mpv,
 }
 
 impl Target {
@@ -78,42 +80,30 @@ pub struct Export {
     pub inputs: Vec<PathBuf>,
 }
 
-/// What every target starts from.
-struct Job<'a> {
-    gpu: &'a Gpu,
-    recipe: &'a Recipe,
-    styled: &'a Styled,
-    target: Target,
-    has_uniforms: bool,
-    has_table: bool,
-    /// An identifier, such as `inkpass_cmyk`.
-    name: String,
-}
-
 impl Export {
+    /// The group that a `wgsl` export's textures are in, unless another is chosen.
+    pub const BIND_GROUP: u32 = 1;
+
     /// Generates the files, with the recipe's settings as their values. `gpu` draws the expected picture.
     pub fn new(gpu: &Gpu, recipe: &Recipe, options: &ExportOptions) -> Result<Self> {
-        let settings = recipe.resolve()?;
-        let (styled, target) = (&settings.base, options.target);
-        let has_uniforms = options.parameters == Parameters::Uniforms
-            || styled.common.parameters == crate::settings::Parameters::Uniforms;
-        // A uniform can turn the table on at any time.
-        let has_table = styled.needs_table() || (has_uniforms && styled.style.header.table_when.is_some());
-        let stem = Path::new(&styled.style.name).file_stem().unwrap_or_default().to_string_lossy();
-        let name = identifier(options.name.as_deref().unwrap_or(&stem));
-        let job = Job { gpu, recipe, styled, target, has_uniforms, has_table, name };
+        Self::in_bind_group(gpu, recipe, options, Self::BIND_GROUP)
+    }
 
-        let files = if target == Target::Spirv { modules::files(&job) } else { functions::files(&job) };
-        let mut files = files.with_context(|| format!("cannot export {} as {}", styled.style.name, target.name()))?;
-        if has_table {
-            files.insert("table.png".into(), encode_data_png(separation_lut(&styled.table_inks()?))?);
-        }
-        for (name, file) in job.texture_names().iter().zip(&styled.textures) {
-            files.insert(
-                format!("texture_{name}.png"),
-                encode_png(image_file::decode(&file.bytes, &file.path.to_string_lossy(), Reading::Picture)?.pixels)?,
-            );
-        }
+    /// The same, with a `wgsl` export's textures in this group.
+    pub fn in_bind_group(gpu: &Gpu, recipe: &Recipe, options: &ExportOptions, bind_group: u32) -> Result<Self> {
+        let settings = recipe.resolve()?;
+        let styled = &settings.base;
+        let files = Job::new(gpu, recipe, &settings, options, bind_group).and_then(|job| match options.target {
+            Target::Glsl => functions::files(&job, Language::Glsl),
+            Target::Essl => functions::files(&job, Language::Essl),
+            Target::Hlsl => functions::files(&job, Language::Hlsl),
+            Target::Wgsl => functions::files(&job, Language::Wgsl),
+            Target::Spirv => modules::files(&job),
+            Target::Godot => godot::files(&job),
+            Target::Mpv => mpv::files(&job),
+        });
+        let mut files =
+            files.with_context(|| format!("cannot export {} as {}", styled.style.name, options.target.name()))?;
         files.insert("LICENSE-inkpass".into(), include_bytes!("../../LICENSE-MIT").into());
         let left_out =
             |material| format!("the settings of material '{material}' are left out; export them on their own");
@@ -126,40 +116,4 @@ impl Export {
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
         folder::write(folder.as_ref(), &self.files)
     }
-}
-
-impl Job<'_> {
-    /// Fills a template in `assets/export` with what all of them know, and `more`.
-    fn fill(&self, template: &str, more: serde_json::Value) -> Result<String> {
-        let mut context = json!({
-            "name": self.name,
-            "target": self.target.name(),
-            "uniforms": self.has_uniforms,
-            "table": self.has_table,
-            "textures": self.texture_names(),
-            "summary": self.styled.style.header.summary,
-            "license": self.license(),
-        });
-        for (key, value) in more.as_object().into_iter().flatten() {
-            context[key] = value.clone();
-        }
-        templates::fill(template, &context)
-    }
-
-    fn texture_names(&self) -> Vec<&str> {
-        self.styled.style.header.textures().map(|param| param.name.as_str()).collect()
-    }
-
-    fn license(&self) -> String {
-        let whose =
-            if self.styled.style.files.is_empty() { "" } else { " The style's own code keeps its author's terms." };
-        format!("Generated by inkpass {}. Licence: {}.{whose}", env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_LICENSE"))
-    }
-}
-
-/// A name that is legal in every language and file system. GLSL reserves double underscores.
-fn identifier(text: &str) -> String {
-    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let joined = words.collect::<Vec<_>>().join("_").to_lowercase();
-    format!("inkpass_{}", if joined.is_empty() { "style" } else { &joined })
 }

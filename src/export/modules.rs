@@ -4,19 +4,20 @@ use super::manifest::{self, ExportedPass, WHITE};
 use super::{Files, Job, reference};
 use crate::files::encode_png;
 use crate::gpu::ShaderModule;
+use crate::scene::{BuiltIn, Scene};
 use crate::settings::KEY;
 use crate::shader::specialize::with_defaults;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use bytemuck::{bytes_of, cast_slice};
 use image::{Rgba, RgbaImage};
 use serde_json::json;
 
 pub fn files(job: &Job<'_>) -> Result<Files> {
-    ensure!(!job.has_uniforms, "its parameters are specialization constants; for uniforms, choose another target");
-    let frame = reference::capture(job, &[])?;
+    let capture = |more| reference::capture(job.gpu, job.recipe, Scene::built_in(BuiltIn::Reference), more);
+    let frame = capture(&[])?;
     // A pass that the settings skip is exported all the same.
-    let all_passes = reference::capture(job, &[(KEY.shadow_size, "256"), (KEY.outline_width, "1")])?;
-    let mut files = Files::new();
+    let all_passes = capture(&[(KEY.shadow_size, "256"), (KEY.outline_width, "1")])?;
+    let mut files = job.image_files()?;
     let mut passes = Vec::new();
     for pass in &all_passes.passes {
         let drawn = frame.passes.iter().find(|it| it.name == pass.name);

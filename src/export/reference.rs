@@ -1,19 +1,21 @@
 //! The reference inputs, and what the renderer itself draws from them.
 
-use super::{Files, Job};
+use super::{Files, Job, gem};
 use crate::files::encode_png;
+use crate::gpu::Gpu;
 use crate::render::{AUTO_SHADOW_SIZE, Capture, Look, RenderConfig, Renderer};
-use crate::scene::{BuiltIn, Scene, color_chart};
-use crate::settings::{KEY, Settings, Styled};
+use crate::scene::{Scene, color_chart};
+use crate::settings::{KEY, Recipe, Settings, Styled};
 use crate::shader::Style;
 use crate::shader::compile::Source;
 use anyhow::Result;
-use image::RgbaImage;
+use image::{RgbImage, RgbaImage, imageops};
 use serde_json::json;
 use std::sync::Arc;
 
-/// The height is a multiple of four, so that no 2x2 block of derivatives lies across the two halves.
-pub const SIZE: [u32; 2] = [384, 256];
+/// The height of each of a picture's three bands. It is even, so that no 2x2 block of derivatives lies across two.
+pub const BAND: u32 = 128;
+const SIZE: [u32; 2] = [3 * BAND; 2];
 
 /// An export has one way to draw.
 fn exported_techniques() -> [(&'static str, &'static str); 5] {
@@ -36,7 +38,7 @@ pub fn techniques_left_out(styled: &Styled) -> impl Iterator<Item = String> {
 }
 
 /// The user's settings, less those that belong to a model of theirs.
-fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
+fn settings(recipe: &Recipe, more: &[(&str, &str)]) -> Result<Settings> {
     let size = format!("{}x{}", SIZE[0], SIZE[1]);
     let fixed = [
         (KEY.size, size.as_str()),
@@ -50,7 +52,7 @@ fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
     let unset =
         [KEY.camera_position, KEY.camera_target, KEY.camera_name, KEY.clip, KEY.time, KEY.up].map(|key| (key, "auto"));
     // A port draws the whole of its shadow map.
-    let side = job.styled.common.shadow_size.unwrap_or(AUTO_SHADOW_SIZE).to_string();
+    let side = recipe.resolve()?.base.common.shadow_size.unwrap_or(AUTO_SHADOW_SIZE).to_string();
     let whole_map = [(KEY.shadow_size, side.as_str()), (KEY.shadow_finest, "0")];
     let recipe = fixed
         .iter()
@@ -58,64 +60,59 @@ fn settings(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Settings> {
         .chain(&unset)
         .chain(&whole_map)
         .chain(more)
-        .fold(job.recipe.clone(), |it, (key, value)| it.set(key, value));
+        .fold(recipe.clone(), |it, (key, value)| it.set(key, value));
     Ok(Settings { materials: Default::default(), ..recipe.resolve_leniently()? })
 }
 
-/// The reference scene through the passes, with `more` settings on top.
-pub fn capture(job: &Job<'_>, more: &[(&str, &str)]) -> Result<Capture> {
-    let mut renderer = Renderer::new(job.gpu, Scene::built_in(BuiltIn::Reference))?;
-    let config = RenderConfig {
-        is_reference: true,
-        is_opaque_anyway: true,
-        ..RenderConfig::new(job.gpu, &settings(job, more)?, None)
-    };
+fn draw(gpu: &Gpu, scene: Scene, settings: &Settings) -> Result<(Renderer, Look)> {
+    let size = scene.picture;
+    let renderer = Renderer::new(gpu, scene)?;
+    let config = RenderConfig { is_reference: true, is_opaque_anyway: true, ..RenderConfig::new(gpu, settings, size) };
     let look = Look::new(&renderer.gpu_scene, config, "picture")?;
+    Ok((renderer, look))
+}
+
+/// A scene of one mesh through the passes, with `more` settings on top.
+pub fn capture(gpu: &Gpu, recipe: &Recipe, scene: Scene, more: &[(&str, &str)]) -> Result<Capture> {
+    let (mut renderer, look) = draw(gpu, scene, &settings(recipe, more)?)?;
     renderer.capture(&look)
 }
 
-/// The paper's colour, in linear light.
-pub fn paper(job: &Job<'_>) -> String {
-    let channels: Vec<String> = job.styled.common.paper.to_array().iter().map(|it| format!("{it:?}")).collect();
-    channels.join(", ")
+pub fn capture_gem(gpu: &Gpu, recipe: &Recipe, in_black: bool) -> Result<Capture> {
+    let mut more = gem::settings();
+    more.extend(in_black.then(|| (KEY.outline_color, "#000000".into())));
+    capture(gpu, recipe, gem::scene(), &more.iter().map(|(key, value)| (*key, value.as_str())).collect::<Vec<_>>())
 }
 
-/// The GLSL that turns a texel of the input into a `Surface`.
-pub fn surface_function(job: &Job<'_>) -> Result<String> {
-    let scale = format!("{:?}", job.styled.common.scale);
-    job.fill("reference", json!({ "size": SIZE, "paper": paper(job), "scale": scale }))
+fn input() -> RgbaImage {
+    let chart = color_chart(SIZE[0], BAND);
+    RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| chart[(x, y % BAND)])
 }
 
-/// The input and the expected picture of the function targets.
-pub fn pictures(job: &Job<'_>) -> Result<Files> {
-    let [width, height] = SIZE;
-    let chart = color_chart(width, height / 2);
-    let input = RgbaImage::from_fn(width, height, |x, y| chart[(x, y % chart.height())]);
-    let mut settings = settings(job, &[])?;
-    settings.base.style = Arc::new(on_reference_surface(job)?);
-    let mut renderer = Renderer::new(job.gpu, Scene::from_image(input.clone()))?;
-    let config = RenderConfig {
-        is_reference: true,
-        is_opaque_anyway: true,
-        ..RenderConfig::new(job.gpu, &settings, Some(SIZE))
-    };
-    let look = Look::new(&renderer.gpu_scene, config, "picture")?;
-    let expected = renderer.picture(&look)?;
-    Ok(Files::from([("input.png".into(), encode_png(input)?), ("expected.png".into(), encode_png(expected)?)]))
+fn printed(job: &Job<'_>, style: Arc<Style>) -> Result<RgbImage> {
+    let mut settings = settings(job.recipe, &[])?;
+    settings.base.style = style;
+    let (mut renderer, look) = draw(job.gpu, Scene::from_image(input()), &settings)?;
+    renderer.picture(&look)
 }
 
-/// The style's own source, untouched by export, in the real main pass but fed by `reference_surface`.
-fn on_reference_surface(job: &Job<'_>) -> Result<Style> {
-    let style = &job.styled.style;
-    // Rounding recovers the stored values, since samplers decode sRGB only roughly.
-    let text = format!(
-        "#define style style_under_test\n{}\n#undef style\n{}
-        vec3 style(Surface surface, Params params) {{
-            vec3 stored = round(255.0 * srgb_encode(surface.color)) / 255.0;
-            return style_under_test(reference_surface(stored, gl_FragCoord.xy), params);
-        }}",
-        style.source.text,
-        surface_function(job)?
-    );
-    Style::from_source(Source { name: style.source.name.clone(), text }, style.header.clone())
+fn with_input(expected: RgbImage) -> Result<Files> {
+    Ok(Files::from([("input.png".into(), encode_png(input())?), ("expected.png".into(), encode_png(expected)?)]))
+}
+
+/// The input, and what `render` makes of it.
+pub fn flat(job: &Job<'_>) -> Result<Files> {
+    with_input(printed(job, job.styled.style.clone())?)
+}
+
+/// The input, and a picture of it in three bands: flat, on a dome beside the ground, and the gem in its place.
+/// The first two are the style's own source, untouched by export, in the real main pass but fed by `reference_surface`.
+pub fn in_bands(job: &Job<'_>) -> Result<Files> {
+    let Style { source, header, .. } = &*job.styled.style;
+    let text = format!("{}#line 1\n{}", job.fill("reference", json!({}))?, source.text);
+    let wrapped = Style::from_source(Source { name: source.name.clone(), text }, header.clone())?;
+    let mut expected = printed(job, Arc::new(wrapped))?;
+    let gem = imageops::crop_imm(&job.gem_picture, 0, 2 * BAND, SIZE[0], BAND).to_image();
+    imageops::replace(&mut expected, &gem, 0, i64::from(2 * BAND));
+    with_input(expected)
 }

@@ -79,7 +79,7 @@ fn encode(image: &DynamicImage, srgb: Option<png::SrgbRenderingIntent>) -> Resul
 
 /// The SHA-256 of some bytes, in hexadecimal.
 pub(crate) fn sha256(bytes: &[u8]) -> String {
-    hexadecimal(&Sha256::digest(bytes))
+    hex::encode(Sha256::digest(bytes))
 }
 
 /// The same for a file, which need not fit in memory.
@@ -91,9 +91,5 @@ pub(crate) fn sha256_of_file(path: &Path) -> Result<String> {
         let length = chunk.len();
         file.consume(length);
     }
-    Ok(hexadecimal(&hasher.finalize()))
-}
-
-fn hexadecimal(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    Ok(hex::encode(hasher.finalize()))
 }

@@ -57,12 +57,16 @@ impl Uploader {
         Ok(())
     }
 
-    /// Fills every level of a new image and leaves it ready to be sampled. The format has 4 bytes to a texel, or with
-    /// `is_in_blocks`, 16 to a block of 4 by 4.
-    pub fn image(&mut self, to: &Image, levels: &[&[u8]], is_in_blocks: bool) -> Result<()> {
+    /// Fills every level of a new image and leaves it ready to be sampled.
+    pub fn image(&mut self, to: &Image, levels: &[&[u8]]) -> Result<()> {
         assert_eq!(levels.len(), to.desc.levels as usize);
         self.commands.transition(to, Usage::TransferDst, false);
-        let (block_side, block_bytes) = if is_in_blocks { (4, 16) } else { (1, 4) };
+        let (block_side, block_bytes) = match to.desc.format {
+            vk::Format::R8G8B8A8_SRGB | vk::Format::R8G8B8A8_UNORM => (1, 4),
+            vk::Format::R16G16B16A16_UNORM => (1, 8),
+            // BC7 and ASTC.
+            _ => (4, 16),
+        };
         for (level, bytes) in (0..).zip(levels) {
             let [width, height] = to.desc.size.map(|side| (side >> level).max(1));
             let row_bytes = width.div_ceil(block_side) as usize * block_bytes;

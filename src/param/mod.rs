@@ -3,7 +3,7 @@
 mod declaration;
 mod value;
 
-pub use value::{Value, linear_from_srgb};
+pub use value::{Value, linear_from_srgb, srgb_from_linear};
 
 /// One setting. This declaration gives its shader constant, TOML key, check, slider and documentation.
 #[derive(Clone, Debug, PartialEq)]

@@ -32,6 +32,11 @@ pub fn linear_from_srgb(stored: f32) -> f32 {
     if stored < 0.04045 { stored / 12.92 } else { ((stored + 0.055) / 1.055).powf(2.4) }
 }
 
+/// The inverse of [`linear_from_srgb`].
+pub fn srgb_from_linear(linear: f32) -> f32 {
+    if linear < 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+}
+
 impl Value {
     /// A vector, in as many bits as it needs.
     pub(crate) fn point(numbers: [f64; 3]) -> Self {

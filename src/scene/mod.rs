@@ -37,7 +37,8 @@ pub(crate) use framing::Framing;
 pub(crate) use light::{FileLight, Light, MAX_LIGHTS};
 pub(crate) use material::{Alpha, Material, Mipmaps, OutlineWidth, SOLID_ALPHA, Sampling, Slot, TextureRef, Wrap};
 pub(crate) use mesh::{Cluster, FaceKind, Form, Level, Mesh, Part, Topology, Vertices};
-pub(crate) use texture::{Texture, to_linear, to_stored};
+pub(crate) use texture::{Texture, linear_texels, to_linear, to_stored};
+pub(crate) use topology::{LEAST_WELDED, MAX_MITRE};
 
 use glam::{Affine3A, DVec3, Quat, Vec3};
 use std::path::{Path, PathBuf};

@@ -26,6 +26,19 @@ pub fn to_stored(linear: f32) -> u8 {
     TO_STORED[((linear * LINEAR_STEPS as f32) as usize).min(LINEAR_STEPS)]
 }
 
+/// The bytes of an sRGB image in linear light, with 16 bits a channel.
+pub fn linear_texels(image: &RgbaImage) -> Vec<u8> {
+    let table: [u16; 256] = std::array::from_fn(|at| (65535.0 * linear_from_srgb(at as f32 / 255.0)).round() as u16);
+    let mut bytes = vec![0; 2 * image.len()];
+    bytes.par_chunks_mut(1 << 16).zip(image.par_chunks(1 << 15)).for_each(|(to, from)| {
+        for (to, &[red, green, blue, alpha]) in to.as_chunks_mut::<8>().0.iter_mut().zip(from.as_chunks().0) {
+            let [red, green, blue] = [red, green, blue].map(|it| table[usize::from(it)]);
+            *to = bytemuck::cast([red, green, blue, 257 * u16::from(alpha)]);
+        }
+    });
+    bytes
+}
+
 #[derive(Debug)]
 pub struct Texture {
     pub name: String,

@@ -4,7 +4,10 @@ use super::constants::{params_source, textures_source};
 use super::header::Header;
 use crate::error::Error;
 use anyhow::{Context, Result};
-use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
+use shaderc::{
+    CompilationArtifact, CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind,
+    SourceLanguage, TargetEnv,
+};
 use std::cell::RefCell;
 
 const MAX_INCLUDE_DEPTH: usize = 32;
@@ -37,7 +40,7 @@ pub type Includer<'a> = &'a dyn Fn(&str, &str) -> Option<Source>;
 
 /// The files of one compilation. shaderc pastes a file's name into the source unescaped, so it is given only numbers.
 struct Files {
-    names: Vec<String>,
+    sources: Vec<Source>,
     included_bytes: usize,
     /// Once a limit is passed, every later include fails too, or the compiler would try each branch to the end.
     exceeded: Option<String>,
@@ -52,8 +55,8 @@ impl Files {
 
     /// Puts the names back in a text that has their aliases.
     fn unalias(&self, text: &str) -> String {
-        let name = |(at, piece): (usize, &'_ str)| match piece.parse().ok().and_then(|it: usize| self.names.get(it)) {
-            Some(name) if at % 2 == 1 => name.clone(),
+        let name = |(at, piece): (usize, &'_ str)| match piece.parse().ok().and_then(|it: usize| self.sources.get(it)) {
+            Some(source) if at % 2 == 1 => source.name.clone(),
             _ => piece.to_owned(),
         };
         text.split(Self::MARK).enumerate().map(name).collect()
@@ -63,13 +66,13 @@ impl Files {
     fn error(&self, log: &str) -> Error {
         let place = |line: &str| {
             let (file, rest) = line.strip_prefix(Self::MARK)?.split_once(Self::MARK)?;
-            Some((self.names.get(file.parse::<usize>().ok()?)?, rest.split(':').nth(1)?.parse::<u32>().ok()?))
+            Some((&self.sources.get(file.parse::<usize>().ok()?)?.name, rest.split(':').nth(1)?.parse::<u32>().ok()?))
         };
         let (file, line) = log.lines().filter(|line| line.contains(": error")).find_map(place).unzip();
         let mut lines: Vec<String> = log.lines().map(|line| self.unalias(line)).collect();
         lines.dedup();
         lines.truncate(MAX_ERROR_LINES);
-        Error::Shader { file: file.unwrap_or(&self.names[0]).into(), line, message: lines.join("\n") }
+        Error::Shader { file: file.unwrap_or(&self.sources[0].name).into(), line, message: lines.join("\n") }
     }
 
     fn include(
@@ -81,7 +84,7 @@ impl Files {
     ) -> Result<ResolvedInclude, String> {
         if depth > MAX_INCLUDE_DEPTH {
             self.exceeded.get_or_insert(format!("{name} includes itself; give it an include guard"));
-        } else if self.names.len() > MAX_INCLUDES || self.included_bytes > MAX_INCLUDED_BYTES {
+        } else if self.sources.len() > MAX_INCLUDES || self.included_bytes > MAX_INCLUDED_BYTES {
             let mebibytes = MAX_INCLUDED_BYTES >> 20;
             self.exceeded.get_or_insert(format!("the limit is {MAX_INCLUDES} includes, and {mebibytes} MiB of them"));
         }
@@ -91,8 +94,9 @@ impl Files {
         let found = find(name, &self.unalias(asker));
         let found = found.ok_or_else(|| format!("cannot find {name} beside {asker} or in the library"))?;
         self.included_bytes += found.text.len();
-        self.names.push(found.name);
-        Ok(ResolvedInclude { resolved_name: Self::alias(self.names.len() - 1), content: found.text.replace('\0', " ") })
+        let content = found.text.replace('\0', " ");
+        self.sources.push(found);
+        Ok(ResolvedInclude { resolved_name: Self::alias(self.sources.len() - 1), content })
     }
 }
 
@@ -106,31 +110,51 @@ pub enum Mode {
     Post,
 }
 
-/// Compiles a fragment shader, unless its name ends in `.vert` or `.comp`.
-pub fn compile(source: &Source, includer: Includer<'_>, mode: Mode) -> Result<Vec<u32>> {
-    let files = RefCell::new(Files { names: vec![source.name.clone()], included_bytes: 0, exceeded: None });
+/// Runs shaderc on `source`. Also gives the files that it read, `source` first.
+fn run(
+    source: &Source,
+    includer: Includer<'_>,
+    job: impl FnOnce(&Compiler, &mut CompileOptions<'_>) -> shaderc::Result<CompilationArtifact>,
+) -> Result<(CompilationArtifact, Vec<Source>)> {
+    let files = RefCell::new(Files { sources: vec![source.clone()], included_bytes: 0, exceeded: None });
     let compiler = Compiler::new().context("cannot start shaderc")?;
     let mut options = CompileOptions::new().context("cannot start shaderc")?;
     // Vulkan 1.1's SPIR-V needs no optional feature, and every engine and translator reads it.
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
-    options.set_auto_bind_uniforms(mode == Mode::Post);
-    options.set_auto_map_locations(mode == Mode::Post);
-    options.set_optimization_level(if mode == Mode::Optimized {
-        OptimizationLevel::Performance
-    } else {
-        OptimizationLevel::Zero
-    });
     options.set_include_callback(|name, _, asker, depth| files.borrow_mut().include(name, asker, depth, includer));
-    let stage = match source.name.rsplit('.').next() {
-        Some("vert") => ShaderKind::Vertex,
-        Some("comp") => ShaderKind::Compute,
-        _ => ShaderKind::Fragment,
-    };
-    match compiler.compile_into_spirv(&source.text, stage, &Files::alias(0), "main", Some(&options)) {
-        Ok(artifact) => Ok(artifact.as_binary().to_vec()),
+    match job(&compiler, &mut options) {
+        Ok(artifact) => Ok((artifact, std::mem::take(&mut files.borrow_mut().sources))),
         Err(shaderc::Error::CompilationError(_, log)) => Err(files.borrow().error(&log).into()),
         Err(error) => Err(error.into()),
     }
+}
+
+/// Compiles a GLSL fragment shader, unless its name ends in `.vert`, `.comp` or `.hlsl`.
+pub fn compile(source: &Source, includer: Includer<'_>, mode: Mode) -> Result<Vec<u32>> {
+    let (stage, language) = match source.name.rsplit('.').next() {
+        Some("vert") => (ShaderKind::Vertex, SourceLanguage::GLSL),
+        Some("comp") => (ShaderKind::Compute, SourceLanguage::GLSL),
+        Some("hlsl") => (ShaderKind::Fragment, SourceLanguage::HLSL),
+        _ => (ShaderKind::Fragment, SourceLanguage::GLSL),
+    };
+    let level = if mode == Mode::Optimized { OptimizationLevel::Performance } else { OptimizationLevel::Zero };
+    let (artifact, _) = run(source, includer, |compiler, options| {
+        options.set_source_language(language);
+        options.set_auto_bind_uniforms(mode == Mode::Post);
+        options.set_auto_map_locations(mode == Mode::Post);
+        options.set_optimization_level(level);
+        compiler.compile_into_spirv(&source.text, stage, &Files::alias(0), "main", Some(options))
+    })?;
+    Ok(artifact.as_binary().to_vec())
+}
+
+/// The text with its includes and macros expanded, and its files. `#line` names the Nth of them `"@N@"`.
+#[allow(dead_code, reason = "the build script exports nothing")]
+pub fn preprocess(source: &Source, includer: Includer<'_>) -> Result<(String, Vec<Source>)> {
+    let job = |compiler: &Compiler, options: &mut CompileOptions<'_>| {
+        compiler.preprocess(&source.text, &Files::alias(0), "main", Some(options))
+    };
+    run(source, includer, job).map(|(artifact, files)| (artifact.as_text(), files))
 }
 
 /// Compiles a fragment shader, `entry`, around a style.

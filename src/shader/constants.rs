@@ -66,7 +66,7 @@ pub fn scalars(param: &Param, value: &Value) -> Vec<Scalar> {
     }
 }
 
-fn glsl_type(param: &Param) -> &'static str {
+pub fn glsl_type(param: &Param) -> &'static str {
     match param.kind {
         Kind::Color => "vec3",
         Kind::Choice(_) => "int",
@@ -104,7 +104,7 @@ pub fn params_struct(params: &[Param]) -> String {
 }
 
 /// A function called `name` that returns the `Params` with these members.
-pub fn params_function(name: &str, members: &[String]) -> String {
+fn params_function(name: &str, members: &[String]) -> String {
     let members = if members.is_empty() { "0".into() } else { members.join(",\n        ") };
     format!("Params {name}() {{\n    return Params(\n        {members});\n}}\n")
 }

@@ -14,4 +14,3 @@ pub use header::Header;
 pub(crate) use header::MAX_TEXTURES;
 pub(crate) use post::{PostResource, PostShader};
 pub use style::Style;
-pub(crate) use user_files::find_include;

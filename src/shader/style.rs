@@ -130,12 +130,13 @@ impl Style {
         self.includes.values().filter(|it| !is_embedded(it)).chain([&self.source]).any(|it| it.text.contains(text))
     }
 
+    /// An include as it was when the style was loaded.
+    pub(crate) fn include(&self, name: &str, asker: &str) -> Option<Source> {
+        self.includes.get(&(name.into(), asker.into())).cloned().or_else(|| embedded::include(name))
+    }
+
     fn compile_into(&self, entry: Source, mode: Mode) -> Result<Vec<u32>> {
-        let includer = |name: &str, asker: &str| {
-            let as_loaded = || self.includes.get(&(name.into(), asker.into())).cloned();
-            as_loaded().or_else(|| embedded::include(name))
-        };
-        compile_style(&entry, &self.source, &self.header, &includer, mode)
+        compile_style(&entry, &self.source, &self.header, &|name, asker| self.include(name, asker), mode)
     }
 
     /// Nothing would be bound to them, which a driver may answer with a crash.

@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 
 import compiles
+import godot_host
+import libplacebo_host
 import slang_host
 import vulkan_host
 import webgl_host
@@ -16,7 +18,7 @@ from tools import LEAST_SHARE, TOLERANCE, compare, run
 
 HERE = Path(__file__).resolve().parent
 FUNCTION_TARGETS = ["glsl", "hlsl", "wgsl", "essl"]
-COLUMNS = ["spirv", "defaults", *FUNCTION_TARGETS, "swiftshader", "webgpu", "slang"]
+COLUMNS = ["spirv", "defaults", *FUNCTION_TARGETS, "swiftshader", "webgpu", "slang", "godot", "mpv"]
 # Columns that draw a copy of another's export.
 COPIES = {"defaults": "spirv", "swiftshader": "essl", "webgpu": "wgsl", "slang": "hlsl"}
 
@@ -35,7 +37,9 @@ def all_cases() -> dict[str, list[str]]:
         "mono-rough": [*styles["mono"], *sets("grain=1", "angle=-117", "shape=ellipse", "space=object", "scale=1.5")],
         "halftone-bare": [*styles["halftone"], *sets("space=uv", "shadow.size=0", "outline.width=0")],
         "user": user,
+        "constructs": [f"--style={HERE / 'styles/constructs.glsl'}"],
         "textured": [f"--style={HERE / 'styles/stamped.glsl'}"],
+        "halftone-surface": [*styles["halftone"], *sets("space=surface", "outline.width=5", "outline.slip=-2,3")],
         "cmyk-uniforms": [*styles["cmyk"], *sets("inks=press"), "--parameters=uniforms"],
         "riso-uniforms": [*styles["riso"], "--parameters=uniforms"],
         "user-uniforms": [*user, *sets("crossed=false"), "--parameters=uniforms"],
@@ -46,7 +50,7 @@ def export_and_draw(inkpass: Path, player: Path, output: Path, case: str, flags:
     """Draws on all hosts but the browser's, which take every case in one run."""
     folder = output / case
     has_modules = "--parameters=uniforms" not in flags
-    for target in FUNCTION_TARGETS + (["spirv"] if has_modules else []):
+    for target in FUNCTION_TARGETS + (["spirv", "godot", "mpv"] if has_modules else []):
         run(inkpass, "export", *flags, f"--name={case}", f"--target={target}", "-o", folder / target)
     for column, target in COPIES.items():
         if (folder / target).exists():
@@ -54,6 +58,8 @@ def export_and_draw(inkpass: Path, player: Path, output: Path, case: str, flags:
     if has_modules:
         vulkan_host.play(player, folder / "spirv")
         vulkan_host.play_unspecialized(player, folder / "defaults")
+        godot_host.draw(folder / "godot")
+        libplacebo_host.draw(folder / "mpv")
     vulkan_host.play_example(player, folder / "glsl")
     vulkan_host.play_example(player, folder / "hlsl")
     slang_host.draw(player, folder / "slang")

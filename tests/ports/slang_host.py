@@ -1,7 +1,6 @@
 """Compiles an export's example.hlsl to SPIR-V with Slang, and draws that in examples/vulkan."""
 
 import os
-import sys
 from ctypes import CDLL, byref, c_char_p, c_size_t, c_void_p, string_at
 from functools import cache
 from importlib.metadata import files
@@ -34,9 +33,9 @@ def compile_shader(source: Path) -> bytes:
         refused = slang.spProcessCommandLineArguments(request, (c_char_p * len(words))(*words), len(words)) < 0
         failed = refused or slang.spCompile(request) < 0
         messages = slang.spGetDiagnosticOutput(request).decode()
-        if failed:
+        if failed or messages:
             raise RuntimeError(f"Slang did not compile {source}:\n{messages}")
-        print(messages, end="", file=sys.stderr)
+
         size = c_size_t()
         code = slang.spGetEntryPointCode(request, 0, byref(size))
         return string_at(code, size.value)

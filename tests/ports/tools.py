@@ -9,6 +9,7 @@ from PIL import Image
 
 TOLERANCE = 2
 LEAST_SHARE = 0.999
+NEWER = Path(__file__).resolve().parents[2] / "scripts/newer"
 TIME_LIMIT = 600
 
 

@@ -6,7 +6,7 @@ use crate::gpu::{
 };
 use crate::render::interface::{BASE_TEXTURE, EMISSION_TEXTURE, MATERIAL_SET, NORMAL_TEXTURE};
 use crate::scene::image_file::{BlockFormat, to_blocks};
-use crate::scene::{Mipmaps, Sampling, Scene, Texture, Wrap};
+use crate::scene::{Mipmaps, Sampling, Scene, Texture, Wrap, linear_texels};
 use anyhow::Result;
 use ash::vk::{self, Filter, Format, SamplerAddressMode as Address};
 use image::{Rgba, RgbaImage};
@@ -38,34 +38,51 @@ pub struct MaterialSets {
     _samplers: HashMap<Sampling, Sampler>,
 }
 
+const FILTERED: vk::FormatFeatureFlags = vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR;
+
 /// Each as data and as colour.
 const BLOCK_FORMATS: [(BlockFormat, [Format; 2]); 2] = [
     (BlockFormat::Bc7Rgba, [Format::BC7_UNORM_BLOCK, Format::BC7_SRGB_BLOCK]),
     (BlockFormat::Astc4x4Rgba, [Format::ASTC_4X4_UNORM_BLOCK, Format::ASTC_4X4_SRGB_BLOCK]),
 ];
 
+/// A format other than plain RGBA8, with every level in it.
+type Recoded = (Format, Vec<Vec<u8>>);
+
 /// A software device would decode a block for every texel that it reads.
-fn as_blocks(gpu: &Gpu, texture: &Texture) -> Option<(Format, Vec<Vec<u8>>)> {
+fn as_blocks(gpu: &Gpu, texture: &Texture) -> Option<Recoded> {
     let bytes = texture.ktx2.as_ref().filter(|_| gpu.info().kind != DeviceKind::Software)?;
     let mut formats =
         BLOCK_FORMATS.into_iter().map(|(target, formats)| (target, formats[usize::from(texture.is_color)]));
-    let (target, format) =
-        formats.find(|(_, it)| gpu.supports(*it, vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR))?;
+    let (target, format) = formats.find(|(_, it)| gpu.supports(*it, FILTERED))?;
     Some((format, to_blocks(bytes, target)?))
 }
 
+/// Lavapipe decodes sRGB so roughly that the rims of a picture's dots move, so it gets one that is decoded already.
+fn as_linear(gpu: &Gpu, texture: &Texture) -> Option<Recoded> {
+    let format = Format::R16G16B16A16_UNORM;
+    let is_wanted = gpu.info().kind == DeviceKind::Software && gpu.supports(format, FILTERED);
+    is_wanted.then(|| (format, texture.levels.iter().map(linear_texels).collect()))
+}
+
 /// Its levels from `first` on.
-fn upload(gpu: &Gpu, uploader: &mut Uploader, texture: &Texture, first: usize) -> Result<Image> {
-    let blocks = as_blocks(gpu, texture).filter(|(_, levels)| levels.len() > first);
+fn upload(
+    gpu: &Gpu,
+    uploader: &mut Uploader,
+    texture: &Texture,
+    first: usize,
+    recoded: Option<Recoded>,
+) -> Result<Image> {
+    let recoded = recoded.filter(|(_, levels)| levels.len() > first);
     let plain = if texture.is_color { Format::R8G8B8A8_SRGB } else { Format::R8G8B8A8_UNORM };
-    let (format, levels): (_, Vec<&[u8]>) = match &blocks {
+    let (format, levels): (_, Vec<&[u8]>) = match &recoded {
         Some((format, levels)) => (*format, levels[first..].iter().map(Vec::as_slice).collect()),
         None => (plain, texture.levels[first..].iter().map(|level| level.as_raw().as_slice()).collect()),
     };
     let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
     let desc = ImageDesc::new(texture.levels[first].dimensions().into(), format, usage);
     let image = Image::new(gpu, &texture.name, ImageDesc { levels: levels.len() as u32, ..desc })?;
-    uploader.image(&image, &levels, blocks.is_some())?;
+    uploader.image(&image, &levels)?;
     Ok(image)
 }
 
@@ -107,9 +124,10 @@ impl Textures {
                     texture.name
                 ));
             }
-            images.push(upload(gpu, uploader, texture, too_large)?);
+            let recoded = as_blocks(gpu, texture).or_else(|| scene.picture.and_then(|_| as_linear(gpu, texture)));
+            images.push(upload(gpu, uploader, texture, too_large, recoded)?);
         }
-        images.push(upload(gpu, uploader, &white(), 0)?);
+        images.push(upload(gpu, uploader, &white(), 0, None)?);
         Ok(Self { images, wanted, sets: Cache::default() })
     }
 
@@ -142,7 +160,7 @@ pub struct SampledImage {
 
 impl SampledImage {
     pub fn new(gpu: &Gpu, uploader: &mut Uploader, texture: &Texture, sampler: SamplerDesc) -> Result<Self> {
-        let image = upload(gpu, uploader, texture, 0)?;
+        let image = upload(gpu, uploader, texture, 0, as_blocks(gpu, texture))?;
         Ok(Self { image, sampler: Sampler::new(gpu, sampler)? })
     }
 

@@ -8,7 +8,7 @@ mod shells;
 mod solids;
 
 pub use junctions::find_junctions;
-pub use normals::remade_welded_normals;
+pub use normals::{LEAST_WELDED, MAX_MITRE, remade_welded_normals};
 
 use super::{Material, Mesh};
 use adjacency::Faces;

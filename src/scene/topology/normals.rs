@@ -7,7 +7,9 @@ use glam::{Vec3, Vec3A, Vec3Swizzles, Vec4};
 use std::collections::HashMap;
 
 /// The furthest a corner of the hull may stand out, in outline widths. A cube's needs √3.
-const MAX_MITRE: f32 = 1.75;
+pub const MAX_MITRE: f32 = 1.75;
+/// Where the mean of the faces' normals is shorter than this, they cancel and there is no hull.
+pub const LEAST_WELDED: f32 = 0.02;
 const NONE: u32 = u32::MAX;
 
 /// The angle at each corner, to within a thousandth of a radian, for a fraction of `acos`'s cost.
@@ -37,7 +39,7 @@ pub fn welded(faces: &Faces, positions: &[Vec3], has_hull: impl Fn(usize) -> Opt
     // Lengthened so that each face moves out by a whole width, as a mitred corner does.
     let mitred = |sum: Vec4| {
         let (direction, length) = sum.truncate().normalize_and_length();
-        if length > 0.02 * sum.w { direction * (sum.w / length).min(MAX_MITRE) } else { Vec3::ZERO }
+        if length > LEAST_WELDED * sum.w { direction * (sum.w / length).min(MAX_MITRE) } else { Vec3::ZERO }
     };
     faces.ids.iter().map(|&id| mitred(sums[id as usize])).collect()
 }

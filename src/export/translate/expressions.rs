@@ -1,0 +1,226 @@
+//! Expressions: literals, variables, members and choices.
+
+use super::declarations::Kind;
+use super::types::{BOOL, FLOAT, INT, Scalar, Type, UNKNOWN};
+use super::{Language, Span, Writer};
+use anyhow::Result;
+use glsl_lang::ast::{Expr, ExprData, UnaryOpData};
+
+/// How loosely an expression holds together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precedence {
+    Atom,
+    Unary,
+    Product,
+    Sum,
+    Bits,
+    Comparison,
+    And,
+    Or,
+    Choice,
+}
+
+/// An expression in the target language.
+#[derive(Clone, Debug)]
+pub struct Code {
+    pub text: String,
+    pub ty: Type,
+    pub precedence: Precedence,
+    /// Of a constant whole number.
+    pub value: Option<i64>,
+    pub is_literal: bool,
+    /// The vector and the letters, if it is a swizzle.
+    pub swizzle: Option<(String, String)>,
+}
+
+impl Code {
+    pub fn new(text: impl Into<String>, ty: Type, precedence: Precedence) -> Self {
+        Self { text: text.into(), ty, precedence, value: None, is_literal: false, swizzle: None }
+    }
+
+    pub fn atom(text: impl Into<String>, ty: Type) -> Self {
+        Self::new(text, ty, Precedence::Atom)
+    }
+
+    pub fn literal(text: impl Into<String>, ty: Type) -> Self {
+        let text = text.into();
+        let precedence = if text.starts_with('-') { Precedence::Unary } else { Precedence::Atom };
+        Self { is_literal: true, ..Self::new(text, ty, precedence) }
+    }
+
+    pub fn whole(value: i64) -> Self {
+        Self { value: Some(value), ..Self::literal(value.to_string(), INT) }
+    }
+
+    /// Its text, in brackets if it is looser than `loosest`.
+    pub fn within(&self, loosest: Precedence) -> String {
+        if self.precedence > loosest { format!("({})", self.text) } else { self.text.clone() }
+    }
+
+    pub fn tight(&self) -> String {
+        self.within(Precedence::Atom)
+    }
+
+    pub fn prefixed(&self, sign: &str) -> Self {
+        let text = format!("{sign}{}", self.tight());
+        let value = self.value.filter(|_| sign == "-").map(|it| -it);
+        Self {
+            value,
+            is_literal: self.is_literal && sign == "-",
+            ..Self::new(text, self.ty.clone(), Precedence::Unary)
+        }
+    }
+
+    pub fn swizzled(&self, letters: &str) -> Self {
+        let ty = self.ty.scalar().map_or(UNKNOWN, |scalar| Type::Vector(scalar, letters.len()));
+        Self { swizzle: Some((self.tight(), letters.into())), ..Self::atom(format!("{}.{letters}", self.tight()), ty) }
+    }
+
+    pub fn indexed(&self, index: &str) -> Self {
+        Self::atom(format!("{}[{index}]", self.tight()), self.ty.element())
+    }
+}
+
+pub fn list(codes: &[Code]) -> String {
+    codes.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+impl<'a> Writer<'a> {
+    /// Any side effects are emitted, as statements before the one that it is in.
+    pub(super) fn expression(&mut self, expression: &'a Expr) -> Result<Code> {
+        let code = self.initial_value(expression)?;
+        self.usable(code)
+    }
+
+    /// HLSL's arrays can be listed only where they are declared.
+    pub(super) fn usable(&mut self, code: Code) -> Result<Code> {
+        if code.text.starts_with('{') { self.temporary(&code.ty, Some(&code)) } else { Ok(code) }
+    }
+
+    pub(super) fn initial_value(&mut self, expression: &'a Expr) -> Result<Code> {
+        let (at, written) = (expression.span, self.unit.text(expression.span));
+        let hexadecimal = written.starts_with("0x").then(|| written.trim_end_matches(['u', 'U']));
+        Ok(match &**expression {
+            ExprData::Variable(name) => self.variable(name.as_str(), at)?,
+            ExprData::BoolConst(on) => Code::literal(on.to_string(), BOOL),
+            &ExprData::IntConst(number) => Code::whole(number.into()),
+            &ExprData::UIntConst(number) => {
+                let text = hexadecimal.map_or_else(|| format!("{number}u"), |digits| format!("{digits}u"));
+                Code { value: Some(number.into()), ..Code::literal(text, Type::Vector(Scalar::Uint, 1)) }
+            }
+            ExprData::FloatConst(number) => {
+                let is_plain = written.split('.').map(|digits| digits.parse::<u64>().is_ok()).eq([true, true]);
+                Code::literal(if is_plain { written.into() } else { format!("{number:?}") }, FLOAT)
+            }
+            ExprData::DoubleConst(number) => {
+                let ty = Type::Vector(Scalar::Double, 1);
+                self.spell(&ty, at)?;
+                Code::literal(format!("{number:?}{}", if self.language == Language::Hlsl { "L" } else { "LF" }), ty)
+            }
+            ExprData::Unary(sign, operand) => match **sign {
+                UnaryOpData::Inc => self.step(operand, "+")?,
+                UnaryOpData::Dec => self.step(operand, "-")?,
+                UnaryOpData::Add => self.expression(operand)?,
+                _ => self.expression(operand)?.prefixed(self.unit.text(sign.span)),
+            },
+            ExprData::PostInc(place) | ExprData::PostDec(place) => {
+                let before = self.expression(place)?;
+                let before = self.temporary(&before.ty, Some(&before))?;
+                self.effect(expression)?;
+                before
+            }
+            ExprData::Assignment(place, sign, value) => self.assignment(place, sign, value)?,
+            ExprData::Comma(first, second) => {
+                self.effect(first)?;
+                self.expression(second)?
+            }
+            ExprData::Binary(sign, left, right) => self.operation(self.unit.text(sign.span), left, right)?,
+            ExprData::Ternary(test, then, otherwise) => self.choice(test, then, otherwise)?,
+            ExprData::Bracket(whole, index) => self.expression(whole)?.indexed(&self.expression(index)?.text),
+            ExprData::Dot(whole, name) => {
+                let whole = self.expression(whole)?;
+                self.member(whole, name.as_str())?
+            }
+            ExprData::FunCall(function, arguments) => self.call(function, arguments, at)?,
+        })
+    }
+
+    /// Expressions in order. One that a later one's side effects could change is held in a variable first.
+    pub(super) fn in_order(&mut self, expressions: impl IntoIterator<Item = &'a Expr>) -> Result<Vec<Code>> {
+        let mut codes: Vec<Code> = Vec::new();
+        for expression in expressions {
+            let (effects, code) = self.aside(|writer| writer.expression(expression))?;
+            for earlier in codes.iter_mut().filter(|it| !effects.is_empty() && !it.is_literal && it.ty != UNKNOWN) {
+                *earlier = self.temporary(&earlier.ty, Some(earlier))?;
+            }
+            self.body.lines.extend(effects);
+            codes.push(code);
+        }
+        Ok(codes)
+    }
+
+    fn variable(&mut self, name: &str, at: Span) -> Result<Code> {
+        if let Some(local) = self.body.locals.find(name) {
+            return Ok(local.clone());
+        }
+        let global = self.visible(name, at).find(|&it| matches!(self.items[it].kind, Kind::Variable(_)));
+        match global {
+            Some(item) => {
+                self.use_item(item)?;
+                self.items[item].code.clone().ok_or_else(|| self.refusal(at, "a variable cannot start as itself"))
+            }
+            None if name.starts_with("gl_") && self.language == Language::Glsl => Ok(Code::atom(name, UNKNOWN)),
+            None if name.starts_with("gl_") => Err(self.lacks(at, &format!("'{name}' here; read the Surface instead"))),
+            None => Err(self.not_exported(name, at)),
+        }
+    }
+
+    pub(super) fn not_exported(&self, name: &str, at: Span) -> anyhow::Error {
+        let rule = "an exported style has only its Surface, its Params and the library";
+        self.refusal(at, &format!("'{name}' belongs to the main pass; {rule}"))
+    }
+
+    fn member(&mut self, whole: Code, name: &str) -> Result<Code> {
+        match whole.ty {
+            Type::Struct(item) => {
+                let ty =
+                    self.members(item)?.into_iter().find(|(own, ..)| *own == name).map_or(UNKNOWN, |(_, ty, _)| ty);
+                Ok(Code::atom(format!("{}.{}", whole.tight(), self.member_name(name)), ty))
+            }
+            Type::Vector(_, 1) => self.splat(whole, name.len()),
+            _ => {
+                let common = |letter: char| "stpq".find(letter).map_or(letter, |at| b"xyzw"[at].into());
+                Ok(whole.swizzled(&name.chars().map(common).collect::<String>()))
+            }
+        }
+    }
+
+    fn choice(&mut self, test: &'a Expr, then: &'a Expr, otherwise: &'a Expr) -> Result<Code> {
+        let test = self.expression(test)?;
+        let (then_effects, then) = self.aside(|writer| writer.expression(then))?;
+        let (other_effects, otherwise) = self.aside(|writer| writer.expression(otherwise))?;
+        let ty = if then.ty.converts_to(&otherwise.ty) { otherwise.ty.clone() } else { then.ty.clone() };
+        let (then, otherwise) = (self.converted(then, &ty)?, self.converted(otherwise, &ty)?);
+        let can_choose = matches!(ty, Type::Vector(..)) || self.language == Language::Glsl;
+        if !(can_choose && then_effects.is_empty() && other_effects.is_empty()) {
+            let result = self.temporary(&ty, None)?;
+            let mut branch = |effects, value| {
+                self.aside(|writer| {
+                    writer.body.lines.extend::<Vec<_>>(effects);
+                    writer.store(&result, "", value)
+                })
+            };
+            let ((then, ()), (otherwise, ())) = (branch(then_effects, then)?, branch(other_effects, otherwise)?);
+            self.emit_if(&test, then, otherwise);
+            Ok(result)
+        } else if self.language == Language::Wgsl {
+            Ok(Code::atom(format!("select({})", list(&[otherwise, then, test])), ty))
+        } else {
+            let [test, then] = [test, then].map(|it| it.within(Precedence::Or));
+            // Godot groups a chain of these from the left.
+            let otherwise =
+                otherwise.within(if self.language == Language::Godot { Precedence::Or } else { Precedence::Choice });
+            Ok(Code::new(format!("{test} ? {then} : {otherwise}"), ty, Precedence::Choice))
+        }
+    }
+}

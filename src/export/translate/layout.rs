@@ -1,0 +1,95 @@
+//! Lines of code as text: indents, comments and wrapping.
+
+use super::{Declaration, Span, Translation, Writer};
+use anyhow::Result;
+
+const WIDTH: usize = 120;
+const INDENT: &str = "    ";
+
+#[derive(Clone, Default)]
+pub struct Line {
+    pub depth: usize,
+    pub code: String,
+    pub comment: Option<String>,
+    /// Where in the source it came from.
+    pub at: Span,
+}
+
+impl Line {
+    pub fn text(&self) -> String {
+        let indent = INDENT.repeat(self.depth);
+        let comment = self.comment.as_ref().map(|it| format!("// {it}")).unwrap_or_default();
+        let (mut text, mut rest, mut hanging) = (String::new(), self.code.as_str(), indent.clone());
+        while let Some(at) = best_break(rest, WIDTH.saturating_sub(hanging.len())) {
+            text.extend([&hanging, &rest[..at], "\n"]);
+            (rest, hanging) = (&rest[at + 1..], format!("{indent}{INDENT}"));
+        }
+        let gap = if rest.is_empty() { "" } else { " " };
+        format!("{}\n", format!("{text}{hanging}{rest}{gap}{comment}").trim_end())
+    }
+}
+
+/// The space at which to break a line that is too long: the last of those within the fewest brackets.
+fn best_break(code: &str, width: usize) -> Option<usize> {
+    let mut depth = 0;
+    let cost = |(at, letter): (usize, char)| {
+        depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
+        let signs = ["? ", ": ", "|| ", "&& ", "+ ", "- ", "* ", "/ "];
+        let strength = signs.iter().position(|sign| code[at + 1..].starts_with(sign)).map(|place| place / 2 + 1);
+        let strength = if code[..at].ends_with(',') { Some(0) } else { strength };
+        strength.filter(|_| letter == ' ' && at > width / 3).map(|strength| ((depth, strength), usize::MAX - at))
+    };
+    let best = code.char_indices().take(width).filter_map(cost).min();
+    best.filter(|_| code.len() > width).map(|(_, from_end)| usize::MAX - from_end)
+}
+
+fn text(lines: &[Line]) -> String {
+    lines.iter().map(Line::text).collect()
+}
+
+impl Declaration {
+    pub fn text(&self) -> String {
+        text(&self.head) + &self.body.as_ref().map(|body| text(body) + "}\n").unwrap_or_default()
+    }
+
+    /// Replaces a function's statements with what `change` makes of them.
+    pub fn change_body(&mut self, change: impl FnOnce(&str) -> Result<String>) -> Result<()> {
+        let changed = change(&text(self.body.as_deref().unwrap_or_default()))?;
+        self.body = Some(changed.lines().map(|code| Line { code: code.into(), ..Line::default() }).collect());
+        Ok(())
+    }
+}
+
+impl Translation {
+    pub fn text(&self) -> String {
+        paragraphs(&self.declarations)
+    }
+
+    /// Takes out all that follows a declaration, as text.
+    pub fn take_after(&mut self, source_name: &str) -> String {
+        let kept = self.declarations.iter().position(|it| it.source_name == source_name).map_or(0, |at| at + 1);
+        paragraphs(&self.declarations.split_off(kept))
+    }
+}
+
+fn paragraphs(declarations: &[Declaration]) -> String {
+    let texts: Vec<String> = declarations.iter().map(Declaration::text).collect();
+    let is_one_line = |at: usize| texts.get(at).is_some_and(|text| text.lines().count() == 1);
+    let gap = |at: usize| if is_one_line(at) && is_one_line(at.wrapping_sub(1)) { "" } else { "\n" };
+    texts.iter().enumerate().flat_map(|(at, text)| [gap(at), text]).collect()
+}
+
+impl Writer<'_> {
+    /// Runs `write` for what is at `at`, with the comments that it has there.
+    pub(super) fn with_comments<T>(&mut self, at: Span, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let above = self.unit.comments_above(at).into_iter();
+        self.body.lines.extend(above.map(|comment| Line { comment, ..Line::default() }));
+        let outer = std::mem::replace(&mut self.body.at, at);
+        let result = write(self)?;
+        if let Some(last) = self.body.lines.last_mut().filter(|last| last.code != "}" && last.comment.is_none()) {
+            last.comment = self.unit.comment_after(at);
+        }
+        self.body.at = outer;
+        Ok(result)
+    }
+}
