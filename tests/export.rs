@@ -69,7 +69,9 @@ fn the_settings_are_the_values() {
     let recipe = style("mono").set("cell", 13.25).set("outline.width", 0);
     assert!(text(&export(&recipe, Target::Glsl), "inkpass_mono.glsl").contains("13.25"));
     let uniforms = export_with(&recipe, Target::Wgsl, Parameters::Uniforms).unwrap();
-    assert!(uniforms.files["uniforms.bin"].chunks(16).any(|slot| slot[..4] == 13.25_f32.to_ne_bytes()));
+    // `cell` fills the row of `ink`, and the rest follow with no gaps.
+    let block = &uniforms.files["uniforms.bin"];
+    assert_eq!((&block[12..16], block.len()), (&13.25_f32.to_ne_bytes()[..], 64));
 
     let modules = export(&recipe, Target::Spirv);
     let manifest: Value = serde_json::from_str(text(&modules, "manifest.json")).unwrap();
@@ -86,32 +88,78 @@ fn the_settings_are_the_values() {
 }
 
 #[test]
-fn the_table_comes_whenever_it_can_be_read() {
-    let has_table = |inks, parameters| {
-        let export = export_with(&style("cmyk").set("inks", inks), Target::Glsl, parameters).unwrap();
-        export.files.contains_key("table.png")
-    };
-    assert!(!has_table("ideal", Parameters::Constants));
-    assert!(has_table("press", Parameters::Constants) && has_table("ideal", Parameters::Uniforms));
+fn the_table_comes_wherever_it_can_be_turned_on() {
+    let has_table = |inks, target| export(&style("cmyk").set("inks", inks), target).files.contains_key("table.png");
+    assert!(has_table("ideal", Target::Glsl) && has_table("press", Target::Spirv));
+    assert!(!has_table("ideal", Target::Spirv));
 }
 
 #[test]
-fn a_construct_that_a_target_lacks_is_named() {
+fn translations_read_as_they_were_written() {
+    for (target, extension) in FUNCTION_TARGETS {
+        let export = export(&style("cmyk"), target);
+        let code = text(&export, &format!("inkpass_cmyk.{extension}"));
+        for kept in
+            ["- 0.055;", "== inkpass_cmyk_INKS_PRESS", "params.inks = 0; // ideal", "// Screens 30 degrees apart"]
+        {
+            assert!(code.contains(kept), "{extension} lacks {kept}");
+        }
+    }
+}
+
+#[test]
+fn textures_go_in_the_bind_group_that_is_chosen() {
+    let options = ExportOptions { target: Target::Wgsl, parameters: Parameters::Constants, name: None };
+    let export = Export::in_bind_group(&GPU, &style("cmyk").set("inks", "press"), &options, 3).unwrap();
+    let code = text(&export, "inkpass_cmyk.wgsl");
+    assert!(code.contains("@group(3) @binding(0) var inkpass_cmyk_table:") && !code.contains("@group(1)"));
+}
+
+#[test]
+fn the_first_band_is_what_render_makes_of_the_input() {
+    for name in ["cmyk", "riso"] {
+        let [banded, flat] = [Target::Glsl, Target::Mpv].map(|target| export(&style(name), target));
+        assert_eq!(banded.files["input.png"], flat.files["input.png"]);
+        let [banded, flat] =
+            [banded, flat].map(|it| image::load_from_memory(&it.files["expected.png"]).unwrap().to_rgb8());
+        let pairs = banded.pixels().zip(flat.pixels()).take(384 * 128);
+        let differing = pairs.filter(|(a, b)| (0..3).any(|at| a[at].abs_diff(b[at]) > 2)).count();
+        assert!(differing <= 384 * 128 / 1000, "{name}: {differing}");
+    }
+}
+
+#[test]
+fn what_a_target_lacks_is_refused_at_the_users_line() {
     let cases = [
         (Target::Essl, returning("bitCount(int(surface.pixel.x))"), "'bitCount'"),
         (Target::Wgsl, returning("double(surface.facing)"), "'double'"),
         (Target::Wgsl, returning("isnan(surface.facing)"), "'isnan'"),
         (Target::Hlsl, returning("gl_FragCoord.x"), "'gl_FragCoord'"),
         (Target::Essl, returning("gl_FragCoord.y"), "'gl_FragCoord'"),
+        (Target::Mpv, returning("gl_FragCoord.y"), "'gl_FragCoord'"),
         (Target::Wgsl, returning("modf(surface.uv.x, surface.facing)"), "'modf'"),
         (Target::Glsl, returning("frame.eye.x"), "'frame'"),
-        (Target::Hlsl, format!("float gain = 2.0;\n{}", returning("gain")), "'gain'"),
+        (Target::Godot, format!("float gain = 2.0; {}", returning("gain")), "global variables"),
+        // Only the compiler finds this one.
+        (Target::Wgsl, returning("-uint(surface.pixel.x)"), "does not compile as WGSL"),
     ];
     for (target, source, construct) in cases {
+        let source = format!("//! Odd.\n#include \"screen.glsl\"\n{source}");
         let message = export_source("odd.glsl", &source, target).unwrap_err();
-        assert!(message.contains(construct) && message.contains("odd.glsl"), "{message}");
+        assert!(message.contains(construct) && message.contains("odd.glsl:3: "), "{message}");
     }
     assert!(export_source("odd.glsl", &returning("bitCount(int(surface.pixel.x))"), Target::Wgsl).is_ok());
+}
+
+#[test]
+fn a_users_text_stays_text() {
+    let header = "//! param choice mode = a [a, b] -- */ <b>|\n// Not a //!HOOK \\\n\n";
+    let source = format!("{header}{}", returning("params.mode"));
+    let hook = export_source("odd.glsl", &source, Target::Mpv).unwrap();
+    assert_eq!(text(&hook, "inkpass_odd.hook").matches("//!HOOK").count(), 1);
+    assert!(text(&hook, "README.md").contains(r"*/ \<b\>\|"));
+    let godot = export_source("odd.glsl", &source, Target::Godot).unwrap();
+    assert!(text(&godot, "look.gdshaderinc").contains("/**  / <b>| */"));
 }
 
 #[test]

@@ -8,7 +8,7 @@
 vec3 diffuse_color(Surface surface, float ambient) {
     float direct = clamp(surface.facing, 0.0, 1.0) * surface.sunlit;
     // Bowing Lambert's cosine keeps the lit side open, where a screen would fill it with dots.
-    float level = mix(min(ambient * surface.ambient, 1.0), 1.0, min(1.12 * direct * (2.0 - direct), 1.0));
+    float level = mix(clamp(ambient * surface.ambient, 0.0, 1.0), 1.0, clamp(1.12 * direct * (2.0 - direct), 0.0, 1.0));
     return surface.color * mix(1.0, level, surface.needs_light);
 }
 

@@ -12,7 +12,7 @@ const int SHAPE_LINE = 4;
 // The share of a unit cell inside a centred circle, given its squared radius (0 to 0.5).
 // Past a radius of 1/2, four segments lie outside the cell; the polynomial is a fit to their area.
 float round_dot_area(float radius_squared) {
-    float q = max(4.0 * radius_squared - 1.0, 0.0);
+    float q = clamp(4.0 * radius_squared - 1.0, 0.0, 1.0);
     return 3.14159265 * radius_squared - q * sqrt(q) * (0.6639 + q * (-0.1169 + q * 0.0238));
 }
 

@@ -62,6 +62,7 @@ PassPoint pass_point(ivec2 pixel, vec3 colors[PASS_SAMPLES], int samples) {
     PassPoint point;
     point.color = point.painted = color;
     point.position = pass_position_at(vec2(pixel) + place.xy, max(place.z, 1e-12));
+    point.pixel_size = pass_pixel_size_at(point.position);
     point.normal = point.unbent_normal = pass_normal_in(pass_shaded);
     point.glow = pass_exposure_in(pass_shaded).x;
     point.openness = pass_exposure_in(pass_shaded).y;

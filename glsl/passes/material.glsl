@@ -44,6 +44,7 @@ PassPoint pass_point(vec4 texel) {
     point.color = ROLE == ROLE_GROUND ? vec3(PAPER_R, PAPER_G, PAPER_B) : ROLE == ROLE_PICTURE ? texel.rgb : pass_tint().rgb * texel.rgb;
     point.painted = HAS_VERTEX_COLOR && HAS_TEXTURE ? mix(pass_tint().rgb, texel.rgb, texel.a) : point.color;
     point.position = v_position;
+    point.pixel_size = frame.forward.w / gl_FragCoord.w;
     point.object_pixel = (gl_FragCoord.xy - v_anchor) / SCALE;
     point.uv = HAS_UV ? v_uv : point.object_pixel / 1024.0;
     point.normal = point.unbent_normal = ROLE == ROLE_STROKE ? -ray_to(v_position) : pass_geometric_normal(-ray_to(v_position));

@@ -5,6 +5,7 @@ struct PassPoint {
     vec3 color;
     vec3 painted;
     vec3 position; // relative to the eye
+    float pixel_size; // in the world
     vec3 normal;
     vec3 unbent_normal;
     float glow;

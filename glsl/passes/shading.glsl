@@ -32,7 +32,7 @@ Surface pass_unlit_surface(PassPoint point) {
 }
 
 Surface pass_lit_surface(PassPoint point) {
-    float sunlit = pass_sunlight(point.position, point.unbent_normal);
+    float sunlit = pass_sunlight(point.position, point.unbent_normal, point.pixel_size);
     Surface surface = pass_lit(pass_unlit_surface(point), point.normal, frame.light.xyz, -ray_to(point.position), sunlit);
     if (ROLE == ROLE_GROUND) {
         return surface;

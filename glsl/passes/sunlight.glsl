@@ -5,8 +5,7 @@
 // Lifting it off its surface by a texel or so cures acne at any scale, with no gap at contacts.
 // The ground is not in the map, so it needs none, and its shadows keep their full length.
 vec3 pass_shadow_place(vec3 position, vec3 normal, float texel) {
-    vec3 clip = (frame.shadow_view_proj * vec4(position + normal * (ROLE == ROLE_GROUND ? 0.0 : 1.5 * texel), 1.0)).xyz;
-    return vec3((0.5 * clip.xy + 0.5) * frame.shadow_area.xy, clip.z);
+    return (frame.shadow_lookup * vec4(position + normal * (ROLE == ROLE_GROUND ? 0.0 : 1.5 * texel), 1.0)).xyz;
 }
 
 // Past the part of the map that is in use, a tap lands on its empty rim.
@@ -29,12 +28,11 @@ float pass_sunlight_in(vec4 cascade, int index, vec3 centre, vec3 across, vec3 d
           + pass_shadow_tap(left - 0.35 * down, cascade, tile)) * 0.33333334;
 }
 
-float pass_sunlight(vec3 position, vec3 normal) {
+// A texel counts as at least a pixel: a level of detail strays by part of one, and at a crease taps reach under the next face.
+float pass_sunlight(vec3 position, vec3 normal, float least_texel) {
     if (SHADOW_TAPS == 0) {
         return 1.0;
     }
-    // A texel counts as at least a pixel: a level of detail strays by part of one, and at a crease taps reach under the next face.
-    float least_texel = pass_pixel_size_at(position);
     vec4 fine = vec4(1.0, 0.0, 0.0, max(frame.light.w, least_texel)), coarse = fine;
     vec3 place = pass_shadow_place(position, normal, PASS_CASCADES == 1 ? fine.w : 0.0), across = dFdx(place), down = dFdy(place);
 

@@ -13,7 +13,7 @@
 
 vec3 style(Surface surface, Params params) {
     float light = banded_light(surface.facing, params.cutoff, params.bands) * surface.sunlit;
-    vec3 color = flat_color(surface) * mix(min(params.ambient * surface.ambient, 1.0) * params.shade_tint, vec3(1.0), light);
+    vec3 color = flat_color(surface) * mix(clamp(params.ambient * surface.ambient, 0.0, 1.0) * params.shade_tint, vec3(1.0), light);
 
     vec3 rim = params.rim_color * exp2(params.rim_intensity) * fresnel_rim(surface, params.rim_power);
     float highlight = params.highlight * stepped_highlight(surface, params.highlight_size) * light;

@@ -94,6 +94,8 @@ shared_structs! {
         light_powers: [Vec4; 8],
         /// A spot's strength is the dot product of this with the direction toward it and 1.
         light_cones: [Vec4; 8],
+        /// `shadow_view_proj`, on to the map's UV and depth.
+        shadow_lookup: Mat4,
     }
     /// Where a texture's coordinates come from.
     UvMap {

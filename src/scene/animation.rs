@@ -1,6 +1,6 @@
 //! Clips, and the pose that they give the nodes.
 
-use super::{Scene, Transform};
+use super::{Node, Scene, Transform};
 use crate::files::nearest;
 use anyhow::{Context, Result};
 use glam::{Affine3A, DAffine3, Quat, Vec3};
@@ -10,7 +10,10 @@ use std::collections::{HashMap, HashSet};
 pub struct Clip {
     pub name: String,
     pub duration: f32,
+    /// Those that change something come first.
     pub channels: Vec<Channel>,
+    /// How many at the end only hold a node as it rests. Exporters key every joint, so that is often most of them.
+    pub resting: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +76,19 @@ pub struct Pose {
 }
 
 impl Channel {
+    fn rests(&self, nodes: &[Node]) -> bool {
+        let Transform::Parts { scale, rotation, translation } = nodes[self.node].transform else { return false };
+        let rest = match self.property {
+            Property::Translation => translation.as_ref().as_slice(),
+            Property::Rotation => rotation.as_ref(),
+            Property::Scale => scale.as_ref(),
+            Property::MorphWeights => return false,
+        };
+        let size = rest.iter().fold(0.0, |size: f32, it| size.max(it.abs()));
+        let is_at_rest = |(value, rest): (&f32, &f32)| (value - rest).abs() <= 1e-6 * size;
+        self.interpolation != Interpolation::CubicSpline && self.values.iter().zip(rest.iter().cycle()).all(is_at_rest)
+    }
+
     fn sample(&self, time: f32) -> Vec<f32> {
         let mut value = Vec::new();
         self.sample_into(time, &mut value);
@@ -104,6 +120,13 @@ impl Channel {
         } else {
             result.extend(from.iter().zip(to).map(|(from, to)| from + t * (to - from)));
         }
+    }
+}
+
+impl Clip {
+    pub fn set_resting_channels_aside(&mut self, nodes: &[Node]) {
+        self.channels.sort_by_cached_key(|channel| channel.rests(nodes));
+        self.resting = self.channels.len() - self.channels.partition_point(|channel| !channel.rests(nodes));
     }
 }
 
@@ -187,7 +210,10 @@ impl Scene {
     pub(crate) fn pose(&self, animation: AnimationTime) -> Pose {
         let mut transforms: Vec<Transform> = self.nodes.iter().map(|node| node.transform).collect();
         let (mut morph_weights, mut value) = (HashMap::new(), Vec::new());
-        for channel in self.clips_playing(animation.playing).iter().flat_map(|clip| &clip.channels) {
+        // Only another clip's work can be undone by a channel that rests.
+        let clips = self.clips_playing(animation.playing);
+        let skipped = |clip: &Clip| if clips.len() == 1 { clip.resting } else { 0 };
+        for channel in clips.iter().flat_map(|clip| &clip.channels[..clip.channels.len() - skipped(clip)]) {
             channel.sample_into(animation.time, &mut value);
             if channel.property == Property::MorphWeights {
                 morph_weights.insert(channel.node, value.clone());

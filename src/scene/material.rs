@@ -64,6 +64,12 @@ impl Material {
         [&mut self.texture, &mut self.normal_map, &mut self.emission_map]
     }
 
+    /// Whether it is all but black, and one-sided: what artists give a hull that they turn inside out.
+    pub fn is_plain_ink(&self) -> bool {
+        let is_plain = self.texture.is_none() && self.alpha == Alpha::Opaque && !self.double_sided;
+        is_plain && (self.color.truncate() + self.emission).max_element() < 0.03
+    }
+
     /// Whether no part of it is solid.
     pub fn is_see_through(&self) -> bool {
         self.alpha == Alpha::Blend && self.color.w < SOLID_ALPHA

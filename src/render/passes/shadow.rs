@@ -22,7 +22,7 @@ fn steps(config: &RenderConfig) -> Result<Vec<Step>> {
 }
 
 fn states<const CASCADE: i32>(material: &MaterialVariant, _: &Styled, _: &RenderConfig) -> Result<Vec<DrawStateDesc>> {
-    if !material.is_surface() || matches!(material.hull, Hull::Drawn { .. }) {
+    if !material.is_surface() || matches!(material.hull, Hull::Drawn { .. } | Hull::Modelled) {
         return Ok(Vec::new());
     }
     let mut state = material.unshaded_state(

@@ -184,6 +184,8 @@ pub fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
         for (part_index, (part, material)) in (0..).zip(parts_of(instance)) {
             let hull = if instance.is_hull || is_hull_material[material] {
                 Hull::Drawn { inside_out: form == Form::InsideOut }
+            } else if form == Form::InsideOut && scene.materials[material].is_plain_ink() {
+                Hull::Modelled
             } else if !artists_hulls.is_empty() && has_artists_hull(part.bounds.transformed(&placement)) {
                 Hull::Replaced
             } else if part.has_hull {

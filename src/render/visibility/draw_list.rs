@@ -58,13 +58,18 @@ impl DrawList {
         let [a, b, c, d] = [0, 1, 2, 3].map(|at| visibility.cascades.get(at).map_or(Vec4::ZERO, |it| it.transform));
         let cone = |Light { axis, cone: [inner, outer], .. }: Light| (-axis).extend(-outer) / (inner - outer).max(1e-3);
         let ceiling = config.ceiling.filter(|_| light.y > 0.05).map(|top| [posed.bounds.union(ground).min.y, top]);
+        let shadow_view_proj =
+            ceiling.map_or(fit.view_proj(camera.eye), |heights| fit.view_proj_between(camera.eye, heights));
+        let to_uv = 0.5 * used / side;
         self.shadow_area = fit.area;
         self.uniforms = FrameUniforms {
             view_proj,
             inverse_view_proj: view_proj.as_dmat4().inverse().as_mat4(),
             shadow_cascades: Mat4::from_cols(a, b, c, d),
-            shadow_view_proj: ceiling
-                .map_or(fit.view_proj(camera.eye), |heights| fit.view_proj_between(camera.eye, heights)),
+            shadow_view_proj,
+            shadow_lookup: Mat4::from_translation(to_uv.extend(0.0))
+                * Mat4::from_scale(to_uv.extend(1.0))
+                * shadow_view_proj,
             eye: camera.eye.extend(camera.is_perspective().into()),
             forward: camera.forward().extend(frustum.pixel_size),
             light: light.extend(fit.resolution()),

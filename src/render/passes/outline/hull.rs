@@ -24,7 +24,7 @@ pub fn states(material: &MaterialVariant, pen: &Pen) -> Vec<DrawStateDesc> {
         DrawStateDesc { cull, primitives, needs_only_shape: material.features.alpha == AlphaMode::Opaque, ..state }
     };
     match material.hull {
-        Hull::Replaced | Hull::None => Vec::new(),
+        Hull::Replaced | Hull::None | Hull::Modelled => Vec::new(),
         Hull::Drawn { .. } => vec![state(Layer::Hull, Primitives::Mesh)],
         Hull::Generated if material.double_sided => vec![state(Layer::Hull, Primitives::Hull)],
         Hull::Generated => vec![

@@ -3,7 +3,7 @@
 use crate::gpu::Blend;
 use crate::render::config::RenderConfig;
 use crate::render::interface::Features;
-use crate::render::resources::{DrawStateDesc, MaterialVariant};
+use crate::render::resources::{DrawStateDesc, Hull, MaterialVariant};
 use crate::scene::OutlineWidth;
 use crate::settings::{Show, Styled};
 use glam::{Vec3, Vec4, Vec4Swizzles};
@@ -41,7 +41,7 @@ impl Pen {
             asked.map_or(1.0, |it| if it > 0.0 { it.clamp(1.0, 64.0) / (USUAL_WIDTH * own.scale) } else { 0.0 });
         let shape = Vec4::new(share * own.outline_width, own.outline_slip.x, own.outline_slip.y, own.outline_warp);
         let Features { scale, show, .. } = config.features(Features::default());
-        (material.is_surface() && shape.x > 0.0).then(|| Self {
+        (material.is_surface() && material.hull != Hull::Modelled && shape.x > 0.0).then(|| Self {
             shape,
             features: Features { follows_offsets: shape.yzw() != Vec3::ZERO, scale, show, ..Features::default() },
             color: config.outline_color(styled),

@@ -35,7 +35,7 @@ pub fn clips(document: &Document, tree: &Tree) -> Result<Vec<Clip>> {
         let channels = animation.channels.iter().filter_map(|it| channel(document, tree, animation, it).transpose());
         let channels: Vec<Channel> = channels.collect::<Result<_>>().with_context(|| format!("animation {name}"))?;
         let duration = channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max);
-        Ok(Clip { name, duration, channels })
+        Ok(Clip { name, duration, channels, resting: 0 })
     };
     document.root.animations.iter().enumerate().map(clip).collect()
 }
