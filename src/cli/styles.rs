@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> Result<()> {
         _ if args.markdown => print(markdown(&styles).trim_end()),
         (Some(_), [styled]) if args.json => print_json(&described(styled)),
         (Some(_), [styled]) => {
-            let own_first = styled.style.header.params.iter().chain(common_params());
+            let own_first = styled.style.header.params.iter().chain(styled.common_params());
             let rows = own_first.map(|param| row(param, &styled.values.get(&param.name).to_string()));
             print(format_args!("{}\n\n{}", styled.style.header.summary, table(&COLUMNS, rows)))
         }

@@ -36,6 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     // The window is lenient about keys, so that styles can be switched. A mistyped flag should still be an error.
     let settings = Recipe::resolve_all(&choices.recipes()?)?;
+    choices.spell_out_keys(&settings);
     let window_size = choices.keys.remove(KEY.size).and(settings[0].base.common.size);
     viewer::run(Launch { choices, window_size, gpu: args.device.gpu_options(), load, note: |text| note(text) })
 }

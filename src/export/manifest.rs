@@ -116,7 +116,7 @@ fn pass(job: &Job<'_>, exported: &ExportedPass<'_>) -> Result<Value> {
         "vertex": exported.vertex,
         "fragment": exported.fragment,
         "cutout_fragment": exported.cutout_fragment,
-        "color_attachment": color.map(|it| attachment(it, |value| numbers(value))),
+        "color_attachment": color.map(|it| attachment(it, numbers)),
         "depth_attachment": depth.map(|it| attachment(it, |[depth, ..]| json!(depth))),
         "topology": named(pipeline.topology),
         "cull_mode": if state.cull.is_empty() { "NONE".into() } else { named(state.cull) },

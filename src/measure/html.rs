@@ -5,6 +5,7 @@ use super::pictures::PixelDifferences;
 use super::report::{Finding, PictureChange, Report, Run, Timing};
 use super::tables::{Table, comparison_table, figure};
 use crate::files::encode_png;
+use crate::render::Pass;
 use crate::settings::KEY;
 use anyhow::Result;
 use base64::Engine;
@@ -34,8 +35,8 @@ pub(super) fn table_markup(table: &Table) -> Result<String> {
     if table.rows.is_empty() { Ok(String::new()) } else { fill("table.html", &json!({ "table": table })) }
 }
 
-pub(super) fn swatch(timing: &str) -> String {
-    let plotters::style::RGBColor(red, green, blue) = charts::color(timing);
+fn swatch(timing: &str) -> String {
+    let [red, green, blue] = Pass::color_of(timing);
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
@@ -106,13 +107,7 @@ impl Report {
                 let x_of = |run: &Run| {
                     if key == KEY.size { Some(run.pixels as f64 / 1e6) } else { run.settings.get(key)?.as_f64() }
                 };
-                let is_alike = |other: &Run| {
-                    other.scene == run.scene
-                        && run
-                            .settings
-                            .iter()
-                            .all(|(name, value)| name == key || other.settings.get(name) == Some(value))
-                };
+                let is_alike = |other: &Run| run.is_like(other, key);
                 if self.runs[..first].iter().any(is_alike) {
                     continue;
                 }

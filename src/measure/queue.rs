@@ -1,4 +1,4 @@
-//! Puts a benchmark's frames on the GPU, and hands back each one's report with its tag.
+//! Puts a benchmark's frames on the GPU, and hands back each one's report.
 
 use crate::gpu::{DeviceKind, Pace, Probe};
 use crate::render::{Frame, Look, Renderer};
@@ -11,19 +11,15 @@ const FRAMES_IN_FLIGHT: usize = 4;
 const LEAST_WORK: Duration = Duration::from_millis(2);
 const MOST_REPEATS: usize = 256;
 
-pub struct Queue<'a, T> {
+/// A frame's variant, and how it was measured.
+type Tag = (usize, Probe);
+
+pub struct Queue<'a> {
     pub renderer: &'a mut Renderer,
     /// Whether frames wait behind each other. If not, each has ended before the next begins.
     pub is_kept_full: bool,
-    in_flight: VecDeque<T>,
-    ended: Vec<(T, Frame)>,
-}
-
-/// Software has no clocks to keep up, and recording would take a core from it. Without timestamps, only a frame that is
-/// alone can be timed.
-pub fn should_be_kept_full(renderer: &Renderer) -> bool {
-    let device = renderer.gpu().info();
-    device.kind != DeviceKind::Software && device.timestamp_bits > 0
+    in_flight: VecDeque<Tag>,
+    ended: Vec<(Tag, Frame)>,
 }
 
 /// How many times over to run a frame like this one, so that the GPU does not run out of work.
@@ -32,17 +28,25 @@ pub fn repeats_for(frame: &Frame, longest_recording: Duration) -> usize {
     frame.gpu_time.map_or(1, |time| (work.div_duration_f64(time).ceil() as usize).min(MOST_REPEATS))
 }
 
-impl<'a, T> Queue<'a, T> {
-    pub fn new(renderer: &'a mut Renderer, is_kept_full: bool) -> Result<Self> {
+impl<'a> Queue<'a> {
+    /// Starts with one frame at a time.
+    pub fn new(renderer: &'a mut Renderer) -> Result<Self> {
         renderer.finish()?;
-        renderer.reserve_frames(if is_kept_full { FRAMES_IN_FLIGHT } else { 1 })?;
-        Ok(Self { renderer, is_kept_full, in_flight: VecDeque::new(), ended: Vec::new() })
+        Ok(Self { renderer, is_kept_full: false, in_flight: VecDeque::new(), ended: Vec::new() })
     }
 
-    pub fn push(&mut self, tag: T, look: &Look, probe: Probe, repeats: usize) -> Result<()> {
+    /// Software has no clocks to keep up, and recording would take a core from it. Without timestamps, only a frame
+    /// that is alone can be timed.
+    pub fn keep_full_if_it_helps(&mut self) -> Result<()> {
+        let device = self.renderer.gpu().info();
+        self.is_kept_full = device.kind != DeviceKind::Software && device.timestamp_bits > 0;
+        if self.is_kept_full { self.renderer.reserve_frames(FRAMES_IN_FLIGHT) } else { Ok(()) }
+    }
+
+    pub fn push(&mut self, variant: usize, look: &Look, probe: Probe, repeats: usize) -> Result<()> {
         let pace = if self.is_kept_full { Pace::Queued(repeats) } else { Pace::Alone };
         let earlier = self.renderer.submit(look, probe, pace)?;
-        self.in_flight.push_back(tag);
+        self.in_flight.push_back((variant, probe));
         self.ended.extend(earlier.and_then(|frame| Some((self.in_flight.pop_front()?, frame))));
         if self.is_kept_full { Ok(()) } else { self.wait() }
     }
@@ -55,7 +59,7 @@ impl<'a, T> Queue<'a, T> {
     }
 
     /// The frames that have ended since the last call, in order.
-    pub fn take_ended(&mut self) -> Vec<(T, Frame)> {
+    pub fn take_ended(&mut self) -> Vec<(Tag, Frame)> {
         std::mem::take(&mut self.ended)
     }
 }

@@ -417,6 +417,12 @@ impl Run {
         self.used.get("step").map_or(self.timings.contains_key("upload"), |step| step.as_f64() > Some(0.0))
     }
 
+    /// Whether the two have one scene and the same settings, but for one key.
+    pub(super) fn is_like(&self, other: &Self, but_for: &str) -> bool {
+        self.scene == other.scene
+            && self.settings.iter().all(|(key, value)| key == but_for || other.settings.get(key) == Some(value))
+    }
+
     /// The triangles that all passes of a frame submit.
     pub fn triangles_drawn(&self) -> u64 {
         self.work.values().fold(0, |sum, work| sum.saturating_add(work.triangles))

@@ -1,6 +1,6 @@
 //! Draws the frames of a benchmark: warm-up, then rounds in which every variant is drawn once.
 
-use super::queue::{Queue, repeats_for, should_be_kept_full};
+use super::queue::{Queue, repeats_for};
 use super::report::Timing;
 use super::samples::{Sampled, Samples, milliseconds};
 use super::statistics::{FEWEST_FOR_A_RATIO, median, median_interval, timer_step_ms};
@@ -74,7 +74,7 @@ impl Schedule {
 }
 
 struct Sampler<'a> {
-    queue: Queue<'a, (usize, Probe)>,
+    queue: Queue<'a>,
     variants: &'a [Variant],
     schedule: Schedule,
     yardstick: Option<&'a Look>,
@@ -100,10 +100,10 @@ pub fn sample(
     let moves = |it: &Variant| {
         schedule.step_for(&it.look) > 0.0 || it.look.params.animation != variants[0].look.params.animation
     };
-    let (start, is_kept_full) = (Instant::now(), should_be_kept_full(renderer));
+    let start = Instant::now();
     let count = variants.len() + usize::from(yardstick.is_some());
     let mut sampler = Sampler {
-        queue: Queue::new(renderer, false)?,
+        queue: Queue::new(renderer)?,
         variants,
         schedule,
         yardstick,
@@ -117,7 +117,7 @@ pub fn sample(
     // The first frame of each variant, in which a driver may still be compiling, gives the counters and no times.
     sampler.draw_each(0, Probe::Counters)?;
     sampler.collect();
-    sampler.queue = Queue::new(sampler.queue.renderer, is_kept_full)?;
+    sampler.queue.keep_full_if_it_helps()?;
     sampler.warm_up(start)?;
     sampler.sample(start, progress)?;
     if sampler.queue.is_kept_full {
@@ -140,7 +140,7 @@ impl Sampler<'_> {
                 self.queue.renderer.forget_pose();
             }
             let repeats = if probe == Probe::Counters { 1 } else { self.repeats[at] };
-            self.queue.push((at, probe), &look, probe, repeats)?;
+            self.queue.push(at, &look, probe, repeats)?;
         }
         Ok(())
     }

@@ -89,13 +89,9 @@ impl Report {
     }
 
     fn fit_sizes(&self) -> Vec<Fit> {
-        let alike = |a: &Run, b: &Run| {
-            a.scene == b.scene
-                && a.settings.iter().all(|(key, value)| key == KEY.size || b.settings.get(key) == Some(value))
-        };
         let mut fits = Vec::new();
         for (first, run) in self.runs.iter().enumerate() {
-            let runs: Vec<usize> = (0..self.runs.len()).filter(|&other| alike(run, &self.runs[other])).collect();
+            let runs: Vec<usize> = (0..self.runs.len()).filter(|&at| run.is_like(&self.runs[at], KEY.size)).collect();
             for (name, _) in run.ordered_timings().filter(|_| runs[0] == first) {
                 let point =
                     |&at: &usize| Some((self.runs[at].pixels as f64 / 1e6, self.runs[at].timings.get(name)?.median_ms));
@@ -171,11 +167,7 @@ fn run(look: &Look, step: f32, samples: &Samples, on_clock: impl Fn(Instant) -> 
         pixels: u64::from(width) * u64::from(height),
         settings,
         used: used.map(|(key, value)| (key.into(), value.to_json())).collect(),
-        shaders: look
-            .modules()
-            .into_iter()
-            .map(|(name, words)| (name.into(), sha256(bytemuck::cast_slice(words))))
-            .collect(),
+        shaders: look.shader_hashes(),
         timings: samples.timings(),
         free_running: samples.free_running_timings(),
         record: Timing::of(frames.iter().map(|frame| milliseconds(frame.record_time)).collect()),

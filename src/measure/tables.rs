@@ -131,11 +131,18 @@ impl Run {
         }
         rows.sort_by(|a, b| b.1.iter().sum::<f64>().total_cmp(&a.1.iter().sum()));
         let row = |(name, times): (&str, Vec<f64>)| {
-            [name.to_owned()].into_iter().chain([times.iter().sum()].into_iter().chain(times).map(figure)).collect()
+            let own = self.costs.iter().filter(|it| it.name == name);
+            let squares: Option<f64> =
+                own.map(|it| it.interval_ms.map(|[low, high]| (0.5 * (high - low)).powi(2))).sum();
+            let doubt = squares.map_or(NO_INTERVAL.into(), |it| figure(it.sqrt()));
+            [name.to_owned(), figure(times.iter().sum()), doubt]
+                .into_iter()
+                .chain(times.into_iter().map(figure))
+                .collect()
         };
         let columns: Vec<String> = passes.iter().map(|(name, _)| format!(">{name}")).collect();
         let headings: Vec<&str> =
-            ["adds, in ms", ">all"].into_iter().chain(columns.iter().map(String::as_str)).collect();
+            ["adds, in ms", ">all", ">give or take"].into_iter().chain(columns.iter().map(String::as_str)).collect();
         Table::new(&headings, rows.into_iter().map(row))
     }
 
@@ -178,9 +185,27 @@ pub fn comparison_table<'a>(
             it.verdict.to_string(),
         ]
     };
+    let rows = |of_run: &[&Comparison]| {
+        let (before, after) = (&base.runs[of_run[0].baseline], &new.runs[of_run[0].run]);
+        let only_in = |own: &Run, other: &Run, column: usize, word: &str| {
+            let row = |(name, timing): (&str, &Timing)| {
+                let mut cells = [&after.label, name, "", "", "", "", word].map(String::from);
+                cells[column] = figure(timing.median_ms);
+                cells.to_vec()
+            };
+            own.passes().filter(|(name, _)| !other.timings.contains_key(*name)).map(row).collect::<Vec<_>>()
+        };
+        [
+            only_in(after, before, 3, "added"),
+            only_in(before, after, 2, "gone"),
+            of_run.iter().map(|it| row(it)).collect(),
+        ]
+        .concat()
+    };
+    let comparisons = Vec::from_iter(comparisons);
     Table::new(
         &["run", "timing", ">baseline ms", ">ms", ">ratio", ">99% interval", "verdict"],
-        comparisons.into_iter().map(row),
+        comparisons.chunk_by(|a, b| a.run == b.run).flat_map(rows),
     )
 }
 
@@ -198,7 +223,9 @@ impl Report {
                 |it: &Comparison| (it.ratio - 1.0).abs() * self.runs[it.baseline].timings[&it.timing].median_ms;
             let of_passes =
                 self.comparisons.iter().filter(|it| it.run == index && !TOTALS.contains(&it.timing.as_str()));
-            let largest = of_passes.max_by(|a, b| change(a).total_cmp(&change(b)));
+            // A change that is sure outranks a larger one that may be noise.
+            let is_sure = |it: &Comparison| matches!(it.verdict, Verdict::Faster | Verdict::Slower);
+            let largest = of_passes.max_by(|a, b| is_sure(a).cmp(&is_sure(b)).then(change(a).total_cmp(&change(b))));
             let against =
                 largest.map_or_else(String::new, |it| format!("{} {:.3} {}", it.timing, it.ratio, it.verdict));
             [run.label.clone()].into_iter().chain(medians).chain([figure(run.record.median_ms), against]).collect()

@@ -10,7 +10,6 @@ use crate::render::{Look, Renderer};
 use crate::settings::{KEY, Recipe};
 use anyhow::Result;
 use ash::vk::{Format, ImageUsageFlags};
-use std::collections::BTreeMap;
 use std::time::Instant;
 
 const EMPTY_PASSES: usize = 64;
@@ -28,9 +27,7 @@ pub fn yardstick(renderer: &Renderer, look: &Look) -> Result<Look> {
 
 /// The same for two yardsticks only if they are the same work. `scene_hash` and `triangles` are of what it drew.
 pub fn yardstick_id(look: &Look, scene_hash: &str, triangles: u64) -> String {
-    let shaders: BTreeMap<_, _> =
-        look.modules().into_iter().map(|(name, words)| (name, sha256(bytemuck::cast_slice(words)))).collect();
-    let settings = serde_json::json!(look.settings().entries());
+    let (settings, shaders) = (serde_json::json!(look.settings().entries()), look.shader_hashes());
     sha256(format!("{scene_hash} {triangles} {settings} {shaders:?}").as_bytes())[..12].into()
 }
 

@@ -5,13 +5,13 @@ use super::frame::ViewResources;
 use super::resources::GpuScene;
 use super::visibility::{DrawList, PosedScene, View, ViewParams};
 use crate::error::Error;
-use crate::files::nearest;
+use crate::files::{nearest, sha256};
 use crate::param::Value;
 use crate::scene::{Framing, Pose, Scene};
 use crate::settings::{Settings, Styled};
 use anyhow::Result;
 use glam::{Vec3, Vec4};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The pipelines and images for one set of settings on one scene. Made by [`Renderer::look`](crate::Renderer::look).
@@ -77,11 +77,11 @@ impl Look {
         look
     }
 
-    /// The SPIR-V that it draws with, by name.
-    pub(crate) fn modules(&self) -> HashMap<&str, &[u32]> {
+    /// SHA-256 of each SPIR-V module that it draws with, by name.
+    pub(crate) fn shader_hashes(&self) -> BTreeMap<String, String> {
         let pipelines = self.resources.states.all.iter().map(|state| &state.desc.pipeline);
         let modules = pipelines.flat_map(|pipeline| pipeline.fragment.iter().chain([&pipeline.vertex]));
-        modules.map(|module| (module.name.as_str(), &module.words[..])).collect()
+        modules.map(|module| (module.name.clone(), sha256(bytemuck::cast_slice(&module.words[..])))).collect()
     }
 
     pub(crate) fn scene(&self) -> &Scene {

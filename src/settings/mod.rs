@@ -17,5 +17,4 @@ pub use values::Values;
 pub(crate) use common::*;
 pub(crate) use press_inks::PressInks;
 pub(crate) use recipe::split_key;
-pub(crate) use resolved::Plate;
-pub(crate) use resolved::TextureFile;
+pub(crate) use resolved::{Plate, TextureFile};

@@ -71,7 +71,7 @@ fn parse(name: &str, text: &str) -> Result<Vec<Entry>> {
     for (material, keys) in sections {
         ensure!(keys.is_table(), "write each material as a table: [materials.NAME]");
         for (key, mut value) in flatten("", &keys) {
-            if (key == KEY.style && Style::is_file(&value)) || (key == KEY.post && names_post(&value)) {
+            if key == KEY.style && Style::is_file(&value) {
                 value = path_beside(name, &value);
             }
             entries.push(Entry { material: material.clone(), key, value, origin: Some(name.into()) });

@@ -63,10 +63,7 @@ impl Recipe {
     /// Every file behind the settings that this recipe resolved to: presets, styles and their includes.
     pub fn files<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = &'a Path> {
         // A preset's own style is read to check the preset's keys, even when a flag overrides it.
-        let named = self
-            .entries
-            .iter()
-            .filter(|entry| [KEY.style, KEY.post].contains(&&entry.key[..]) && Style::is_file(&entry.value));
+        let named = self.entries.iter().filter(|entry| entry.key == KEY.style && Style::is_file(&entry.value));
         let read = self.preset_files.iter().chain(settings.shader_files()).map(PathBuf::as_path);
         read.chain(named.map(|entry| Path::new(entry.value.trim())))
     }
@@ -135,10 +132,8 @@ impl Recipe {
         }
         for entry in entries {
             if let Some(param) = find(&entry.key) {
-                let text = match &entry.origin {
-                    Some(preset) if param.kind == Kind::Texture => &path_beside(preset, &entry.value),
-                    _ => &entry.value,
-                };
+                let is_file = param.kind == Kind::Texture || (entry.key == KEY.post && post.is_some());
+                let text = if is_file { &entry.path() } else { &entry.value };
                 values.insert(param.name.clone(), param.parse(text).map_err(|error| entry.blame(error))?);
             }
         }
@@ -164,8 +159,9 @@ impl Recipe {
         if entry.origin.is_some() {
             // A preset stays valid when a flag overrides its style.
             let own = self.entries.iter().filter(|other| other.origin == entry.origin);
-            posts.extend(shaders.post_chosen_by(own.clone())?);
-            in_use.push(shaders.style_chosen_by(own.filter(|other| other.material.is_none()))?);
+            let style = shaders.style_chosen_by(own.clone().filter(|other| other.material.is_none()))?;
+            in_use.push(style);
+            posts.extend(shaders.post_chosen_by(own.filter(|_| !in_use.iter().any(|it| has_param(it, KEY.post))))?);
         }
         let own_params = in_use.iter().flat_map(|style| &style.header.params);
         let post_params = posts.iter().filter(|_| entry.material.is_none()).flat_map(|post| post.params());
@@ -190,6 +186,11 @@ impl Recipe {
 }
 
 impl Entry {
+    /// Its value as a file, which a preset names from its own folder.
+    fn path(&self) -> String {
+        self.origin.as_ref().map_or_else(|| self.value.trim().into(), |preset| path_beside(preset, self.value.trim()))
+    }
+
     fn blame(&self, error: anyhow::Error) -> anyhow::Error {
         match &self.origin {
             Some(preset) => error.context(preset.clone()),
@@ -208,11 +209,11 @@ struct Shaders {
 impl Shaders {
     fn post_chosen_by<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>) -> Result<Option<Arc<PostShader>>> {
         let chosen = entries.filter(|entry| entry.key == KEY.post && entry.material.is_none()).last();
-        let Some(path) = chosen.map(|entry| entry.value.trim()).filter(|it| names_post(it)) else { return Ok(None) };
-        if !self.posts.contains_key(path) {
-            self.posts.insert(path.into(), Arc::new(PostShader::load(path)?));
+        let Some(path) = chosen.filter(|entry| names_post(&entry.value)).map(Entry::path) else { return Ok(None) };
+        if !self.posts.contains_key(&path) {
+            self.posts.insert(path.clone(), Arc::new(PostShader::load(&path)?));
         }
-        Ok(self.posts.get(path).cloned())
+        Ok(self.posts.get(&path).cloned())
     }
 
     /// The style that the last of these entries to name one chooses.

@@ -93,6 +93,11 @@ impl Styled {
         params_of(&self.style, self.post.as_deref())
     }
 
+    /// The common settings, without those that the style has taken over.
+    pub(crate) fn common_params(&self) -> impl Iterator<Item = &Param> {
+        common_params().iter().filter(|param| !has_param(&self.style, &param.name))
+    }
+
     /// Whether the style reads the press separation table with these values.
     pub fn needs_table(&self) -> bool {
         self.press_inks.is_some()
@@ -162,6 +167,11 @@ impl Settings {
     /// The base, then each material's.
     pub(crate) fn all_styled(&self) -> impl Iterator<Item = &Styled> {
         [&self.base].into_iter().chain(self.materials.values())
+    }
+
+    /// False for a key that only some other style has, which a command line would refuse.
+    pub(crate) fn takes_key(&self, key: &str) -> bool {
+        key.starts_with("materials.") || self.all_styled().flat_map(Styled::params).any(|param| param.answers_to(key))
     }
 
     /// Where a material's settings are among `all_styled`.

@@ -5,9 +5,8 @@ use crate::gpu::Gpu;
 use crate::param::Value;
 use crate::render::{GpuScene, Look, RenderConfig};
 use crate::scene::{Info, Scene};
-use crate::settings::KEY;
-use crate::settings::{Optimize, Settings};
-use anyhow::Result;
+use crate::settings::{KEY, Optimize, Settings};
+use anyhow::{Result, ensure};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -48,7 +47,7 @@ pub struct Shown {
 impl Job {
     /// Takes from `last` whatever has not changed.
     pub fn build(self, gpu: &Gpu, load: Load, last: Option<&Shown>) -> Result<Shown> {
-        let settings = match last {
+        let settings: Vec<Settings> = match last {
             Some(last) if last.job.choices == self.choices && last.job.revision == self.revision => {
                 last.settings.clone()
             }
@@ -58,9 +57,10 @@ impl Job {
                 self.choices.recipes()?.iter().map(|recipe| recipe.resolve_reusing(earlier)).collect::<Result<_>>()?
             }
         };
+        let scene = &settings[0].base.common.scene;
+        ensure!(settings.iter().all(|it| it.base.common.scene == *scene), "the two variants cannot differ in scene");
         let is_same_scene = |last: &&Shown| {
-            last.job.choices.drops == self.choices.drops
-                && last.settings[0].base.common.scene == settings[0].base.common.scene
+            last.job.choices.drops == self.choices.drops && last.settings[0].base.common.scene == *scene
         };
         let (gpu_scene, info) = match last.filter(is_same_scene) {
             Some(last) => (last.gpu_scene.clone(), last.info.clone()),
@@ -72,7 +72,8 @@ impl Job {
         };
         let look = |(settings, name)| {
             let mut fitted = self.viewport.fit(settings);
-            if self.is_tuning {
+            // A style may have a parameter of its own by that name.
+            if self.is_tuning && fitted.base.common_params().any(|param| param.name == KEY.parameters) {
                 fitted.base.replace(KEY.parameters, Value::Text("uniforms".into()));
             }
             Look::new(

@@ -1,7 +1,8 @@
 //! What the user has asked to see.
 
-use crate::param::{Param, Value};
-use crate::settings::{KEY, Recipe, common_params};
+use crate::param::{POST_PREFIX, Param, Value};
+use crate::settings::{KEY, Recipe, Settings, Styled, common_params};
+use crate::shader::Style;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -65,9 +66,29 @@ impl Choices {
         self.own_keys(variant).insert(key.into(), Value::Text(value.to_string()));
     }
 
+    /// Forgets the values that a style refuses, such as another style's name for a plate.
+    pub fn make_way_for(&mut self, variant: usize, style: &Style) {
+        let is_refused = |key: &str, value: &Value| {
+            style.header.params.iter().any(|it| it.name == key && checked(it, value).is_none())
+        };
+        self.own_keys(variant).retain(|key, value| !is_refused(key, value));
+    }
+
     /// Sets the camera, the light or the time, for both variants.
     pub fn set_live(&mut self, key: &str, value: Value) {
         self.keys.insert(key.into(), value);
+    }
+
+    /// Gives a post shader's keys their prefix, as the panel does, so that an edit replaces a key and is not outvoted.
+    pub fn spell_out_keys(&mut self, variants: &[Settings]) {
+        let params = || variants.iter().flat_map(Settings::all_styled).flat_map(Styled::params);
+        let in_full = |(key, value): (String, Value)| {
+            let is_short = params().all(|it| it.name != key) && params().any(|it| it.answers_to(&key));
+            (if is_short { format!("{POST_PREFIX}{key}") } else { key }, value)
+        };
+        for keys in self.versus.iter_mut().chain([&mut self.keys]) {
+            *keys = std::mem::take(keys).into_iter().map(in_full).collect();
+        }
     }
 
     /// One recipe for each variant. Reads the preset anew.
@@ -131,6 +152,27 @@ mod tests {
         let settings = Recipe::resolve_all(&choices.recipes().unwrap()).unwrap();
         let read = |key| [0, 1].map(|variant| settings[variant].base.values.number(key).unwrap());
         assert_eq!((read("cell"), read("msaa")), ([5.0, 20.0], [1.0, 1.0]));
+    }
+
+    #[test]
+    fn the_panel_overrides_a_post_key_that_was_typed_short() {
+        let mut choices = Choices::default();
+        choices.set(0, "post", concat!(env!("CARGO_MANIFEST_DIR"), "/examples/vignette.frag"));
+        choices.set(0, "strength", 0.9);
+        let resolve = |choices: &Choices| Recipe::resolve_all(&choices.recipes().unwrap()).unwrap();
+        let settings = resolve(&choices);
+        choices.spell_out_keys(&settings);
+        choices.set(0, "post.strength", 0.25);
+        assert_eq!(resolve(&choices)[0].base.values.number("post.strength"), Some(0.25));
+    }
+
+    #[test]
+    fn a_new_style_keeps_only_the_values_that_it_takes() {
+        let mut choices = Choices::default();
+        choices.set(0, "plate", "red");
+        choices.set(0, "cell", 5);
+        choices.make_way_for(0, &Style::load("cmyk").unwrap());
+        assert!(choices.keys.keys().eq(["cell"]));
     }
 
     #[test]

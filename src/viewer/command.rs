@@ -23,11 +23,7 @@ pub fn bench(choices: &Choices, settings: &[Settings]) -> Result<String> {
 /// A variant's keys, with the window's added, and without those left over from other styles.
 fn keys(choices: &Choices, variant: usize, settings: &Settings) -> Keys {
     let mut keys = choices.keys_of(variant);
-    let has = |key: &str| {
-        let mut all = settings.materials.values().chain([&settings.base]);
-        key.starts_with("materials.") || all.any(|styled| styled.params().any(|param| param.answers_to(key)))
-    };
-    keys.retain(|key, _| has(key));
+    keys.retain(|key, _| settings.takes_key(key));
     keys.extend(Viewport::keys().map(|key| (key.into(), settings.base.values.get(key).clone())));
     keys
 }

@@ -8,8 +8,7 @@ use crate::error::Error;
 use crate::gpu::Gpu;
 use crate::param::{Param, Value};
 use crate::render::{Look, ViewParams};
-use crate::settings::KEY;
-use crate::settings::{Settings, common_params};
+use crate::settings::{KEY, Settings, common_params};
 use crate::shader::Style;
 use anyhow::{Result, anyhow};
 use std::collections::BTreeSet;
@@ -137,8 +136,9 @@ impl Reloader {
         let in_use = self.shown.settings.iter().map(|settings| settings.base.style.name.clone());
         self.style_files.extend(in_use.filter(|name| Style::is_file(name)));
 
-        let styles = [0, 1].map(|variant| self.choices.keys_of(variant).remove(KEY.style).map(|name| name.to_string()));
-        let named = styles.into_iter().chain([self.choices.preset.clone()]).flatten();
+        let keys = [0, 1].into_iter().flat_map(|variant| self.choices.keys_of(variant));
+        let shaders = keys.filter(|(key, _)| key == KEY.style || key == KEY.post).map(|(_, name)| name.to_string());
+        let named = shaders.chain(self.choices.preset.clone());
         // A failed compilation lists no includes, only the file at fault.
         let blamed = self.blamed_file.clone().filter(|path| path.is_file());
         let compiled = self.shown.settings.iter().flat_map(Settings::shader_files).cloned();
@@ -174,7 +174,7 @@ impl Reloader {
         look
     }
 
-    /// The value that a variant is asked to have, which may be forward of its picture.
+    /// The value that a variant is asked to have, which may be ahead of its picture.
     pub fn value(&self, variant: usize, param: &Param) -> Value {
         let typed = self.choices.keys_of(variant).get(&param.name).and_then(|value| checked(param, value));
         typed.unwrap_or_else(|| self.shown.settings[variant].base.values.get(&param.name).clone())

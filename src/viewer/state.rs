@@ -4,6 +4,7 @@ use super::reloader::Reloader;
 use super::timings::Timings;
 use crate::param::Value;
 use crate::settings::KEY;
+use crate::shader::Style;
 use anyhow::Result;
 
 pub struct State {
@@ -49,8 +50,21 @@ impl State {
         usize::from(self.edits_second && self.variants() > 1)
     }
 
+    /// The variant that an edit to a key goes to. Both draw the first one's scene.
+    pub fn variant_for(&self, key: &str) -> usize {
+        if key == KEY.scene { 0 } else { self.variant() }
+    }
+
     pub fn set(&mut self, key: &str, value: impl ToString) {
-        self.reloader.choices.set(self.variant(), key, value);
+        let (variant, value) = (self.variant_for(key), value.to_string());
+        // A file is compiled off this thread, and reports its own errors.
+        if key == KEY.style
+            && !Style::is_file(&value)
+            && let Ok(style) = Style::load(&value)
+        {
+            self.reloader.choices.make_way_for(variant, &style);
+        }
+        self.reloader.choices.set(variant, key, value);
     }
 
     /// Says in the window and on the terminal how something went.

@@ -1,7 +1,7 @@
 //! OBJ, PLY, STL and images, clean and as people save them.
 
 use crate::support::model::{Model, SQUARE};
-use crate::support::pixels::{BLUE, GREEN, RED, WHITE, at, count, encoded, patches, png};
+use crate::support::pixels::{GREEN, RED, WHITE, at, count, encoded, patches, png};
 use crate::support::{Folder, head_on};
 use image::{ImageFormat, Rgba, RgbaImage};
 
@@ -201,6 +201,7 @@ fn utf16_and_cr_read_as_the_clean_file_does() {
 #[cfg(target_os = "linux")]
 #[test]
 fn file_names_are_matched_as_bytes() {
+    use crate::support::pixels::BLUE;
     use std::os::unix::ffi::OsStrExt;
     let folder = Folder::new();
     for (name, color) in [(b"\xE4.png", RED), (b"\xF6.png", BLUE)] {

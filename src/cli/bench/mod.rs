@@ -147,10 +147,7 @@ impl Args {
             .map(|path| Path::new(if path.to_string_lossy().starts_with('-') { "." } else { "" }).join(path));
         words.extend(input.map(|path| path.display().to_string()));
         words.extend(self.settings.preset.iter().flat_map(|preset| ["--preset".into(), preset.clone()]));
-        // A key of another variant's style would be refused.
-        let applies =
-            |key: &str| key.starts_with("materials.") || look.settings().base.params().any(|it| it.answers_to(key));
-        let own = recipe.overrides().filter(|(key, _)| applies(key));
+        let own = recipe.overrides().filter(|(key, _)| look.settings().takes_key(key));
         words.extend(own.flat_map(|(key, value)| ["--set".into(), format!("{key}={value}")]));
         shlex::try_join(words.iter().map(String::as_str).chain(["-o", "worst.png"])).unwrap_or_default()
     }

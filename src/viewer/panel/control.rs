@@ -68,7 +68,8 @@ pub fn slider<N: Numeric>(ui: &mut Ui, number: &mut N, range: &Range, logarithmi
     });
     ui.add(slider.clamping(SliderClamping::Edits).show_value(false));
     let speed = if logarithmic { 0.01 * number.to_f64().max(1.0) } else { (most - least) / 400.0 };
-    let digits = DragValue::new(number).range(ends).clamp_existing_to_range(false).speed(speed).max_decimals(3);
+    let digits = DragValue::new(number).range(ends).clamp_existing_to_range(false).speed(speed);
+    let digits = if N::INTEGRAL { digits } else { digits.max_decimals(3) };
     ui.add_sized(vec2(NUMBER_WIDTH, ui.spacing().interact_size.y), digits);
 }
 
@@ -76,8 +77,11 @@ fn vector(ui: &mut Ui, numbers: &mut [f32], range: &Range) {
     let (gap, height) = (ui.spacing().item_spacing.x, ui.spacing().interact_size.y);
     let width = (ui.available_width() + gap) / numbers.len() as f32 - gap;
     let speed = 0.01 * numbers.iter().fold(1.0, |most: f32, number| most.max(number.abs()));
+    // Leaving a field sets it to the digits that it shows, so one with room shows them all.
+    let decimals = if numbers.len() == 1 { 8 } else { 2 };
     for number in numbers {
-        ui.add_sized(vec2(width, height), DragValue::new(number).range(range.clone()).speed(speed).max_decimals(2));
+        let digits = DragValue::new(number).range(range.clone()).speed(speed).max_decimals(decimals);
+        ui.add_sized(vec2(width, height), digits);
     }
 }
 

@@ -3,8 +3,7 @@
 use super::picture::VARIANT_NAMES;
 use super::{control, keys, theme};
 use crate::param::{POST_PREFIX, Param, Value};
-use crate::settings::KEY;
-use crate::settings::{common_params, preset_names};
+use crate::settings::{KEY, preset_names};
 use crate::shader::Style;
 use crate::viewer::actions::Action;
 use crate::viewer::state::State;
@@ -75,11 +74,13 @@ fn row(ui: &mut Ui, name: &str, is_set: bool, control: impl FnOnce(&mut Ui)) -> 
 }
 
 fn common(ui: &mut Ui, state: &mut State, prefix: &str, is_wanted: impl Fn(&str) -> bool) {
-    common_params().iter().filter(|param| is_wanted(&param.name)).for_each(|param| setting(ui, state, param, prefix));
+    let styled = &state.reloader.shown.settings[state.variant()].base;
+    let params: Vec<Param> = styled.common_params().filter(|param| is_wanted(&param.name)).cloned().collect();
+    params.iter().for_each(|param| setting(ui, state, param, prefix));
 }
 
 fn setting(ui: &mut Ui, state: &mut State, param: &Param, prefix: &str) {
-    let (variant, key) = (state.variant(), &param.name);
+    let (variant, key) = (state.variant_for(&param.name), &param.name);
     let is_set = state.reloader.choices.own_keys(variant).contains_key(key);
     let label = row(ui, &key[prefix.len()..].replace('_', " "), is_set, |ui| {
         if let Some(value) = control::edit(ui, param, &state.reloader.value(variant, param), &names(state, key)) {
