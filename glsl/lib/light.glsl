@@ -49,7 +49,7 @@ float banded_light(float facing, vec2 cutoff, int bands) {
 
 // 1 where the surface turns away from the eye, falling to 0 where it faces it, faster for a higher power.
 float fresnel_rim(Surface surface, float power) {
-    return pow(clamp(1.0 - dot(surface.normal, surface.view), 1e-4, 1.0), power);
+    return pow(clamp(1.0001 - dot(surface.normal, surface.view), 0.0, 1.0), power);
 }
 
 // A hard-edged highlight, 0 or 1. `size` is the sine of its angular radius.

@@ -23,9 +23,9 @@ float pass_sunlight_in(vec4 cascade, int index, vec3 centre, vec3 across, vec3 d
     if (SHADOW_TAPS == 1) {
         return pass_shadow_tap(centre, cascade, tile);
     }
-    vec3 left = centre - 0.2 * across;
-    return (pass_shadow_tap(centre + 0.4 * across, cascade, tile) + pass_shadow_tap(left + 0.35 * down, cascade, tile)
-          + pass_shadow_tap(left - 0.35 * down, cascade, tile)) * 0.33333334;
+    // One step to each corner leaves the triangle a fifth of a pixel off centre, and saves three instructions.
+    return (pass_shadow_tap(centre + 0.6 * across, cascade, tile) + pass_shadow_tap(centre + 0.35 * down, cascade, tile)
+          + pass_shadow_tap(centre - 0.35 * down, cascade, tile)) * 0.33333334;
 }
 
 // A texel counts as at least a pixel: a level of detail strays by part of one, and at a crease taps reach under the next face.

@@ -194,6 +194,9 @@ fn a_styles_parameter_keeps_its_name_when_a_newer_key_has_the_same() {
         folder.write("a.png", crate::support::pixels::png([9; 3]));
         folder.succeeds(&format!("inkpass render a.png --style s.glsl --set {name}=1 -o b.png"));
         assert_eq!(folder.picture("b.png")[(0, 0)].0, [255; 3]);
+        folder.write("own/p.toml", format!("style = '../s.glsl'\n{name} = 0.0"));
+        folder.succeeds("inkpass render a.png --preset own/p.toml -o b.png");
+        assert_eq!(folder.picture("b.png")[(0, 0)].0, [0; 3]);
     }
 }
 
