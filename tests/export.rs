@@ -152,6 +152,16 @@ fn what_a_target_lacks_is_refused_at_the_users_line() {
 }
 
 #[test]
+fn a_global_variable_starts_afresh_in_each_call() {
+    let globals = "float halved(float x) { return 0.5 * x; }\nfloat count = halved(1.0);\n";
+    for (target, extension) in FUNCTION_TARGETS {
+        let export = export_source("own.glsl", &format!("{globals}{}", returning("count *= 0.5")), target).unwrap();
+        let code = text(&export, &format!("inkpass_own.{extension}"));
+        assert!(code.contains("{\n    inkpass_own_count = inkpass_own_halved(1.0);"), "{code}");
+    }
+}
+
+#[test]
 fn a_users_text_stays_text() {
     let header = "//! param choice mode = a [a, b] -- */ <b>|\n// Not a //!HOOK \\\n\n";
     let source = format!("{header}{}", returning("params.mode"));

@@ -54,10 +54,10 @@ float fresnel_rim(Surface surface, float power) {
 
 // A hard-edged highlight, 0 or 1. `size` is the sine of its angular radius.
 float stepped_highlight(Surface surface, float size) {
-    // N.H, from products that the rest of a style needs anyway.
+    // N.H times the root of 2, from products that the rest of a style needs anyway.
     float alignment = (dot(surface.normal, surface.light) + dot(surface.normal, surface.view))
-                    * inversesqrt(2.00001 + 2.0 * dot(surface.light, surface.view));
-    return aastep(sqrt(1.0 - size * size), alignment) * step(1e-4, size);
+                    * inversesqrt(1.000005 + dot(surface.light, surface.view));
+    return aastep(sqrt(2.0 - 2.0 * size * size), alignment) * step(1e-4, size);
 }
 
 #endif

@@ -17,6 +17,8 @@ fn every_vs_says_whether_the_picture_changed() {
     folder.write("m.glb", Model::cube().glb());
     let same = bench(&folder, "m.glb --frames 1 --vs prepass=on").pictures.remove(0);
     assert_eq!((same.baseline, same.run, same.differing_share, same.largest_difference), (0, 1, 0.0, 0));
+    let table = folder.succeeds("inkpass bench m.glb --size 64x64 --frames 1 --vs prepass=on");
+    assert!(table.lines().any(|line| line.contains("depth") && line.ends_with("added")), "{table}");
     let changed = bench(&folder, "m.glb --frames 1 --vs outline.width=0 --html r.html").pictures.remove(0);
     assert!((0.02..0.5).contains(&changed.differing_share) && changed.largest_difference > 100);
     let page = folder.text("r.html");

@@ -50,3 +50,15 @@ fn a_cut_out_casts_a_cut_out_shadow_from_out_of_view() {
         Studio::new(sheet.with_nodes(nodes).scene()).draw(&format!("{} light.direction=0,1,1", from_above(1.0)));
     assert_eq!([at(&picture, -0.5, 0.0), at(&picture, 0.5, 0.0)], [BLACK, WHITE]);
 }
+
+#[test]
+fn a_modelled_outline_is_drawn_but_casts_no_shadow_and_gets_no_outline() {
+    let triangles = |color: [f32; 4]| {
+        let mut studio = Studio::new(Model::cube().inside_out().colored(color).scene());
+        let look = studio.look("size=64x64 ground=false");
+        let frame = studio.0.draw(&look, inkpass::Probe::Passes).unwrap();
+        ["shadow", "main", "outline"].map(|name| frame.passes.iter().any(|it| it.name == name && it.triangles > 0))
+    };
+    assert_eq!(triangles([0.01, 0.01, 0.01, 1.0]), [false, true, false]);
+    assert_eq!(triangles([0.5, 0.01, 0.01, 1.0]), [true; 3]);
+}

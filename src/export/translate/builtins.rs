@@ -1,6 +1,6 @@
 //! GLSL's built-in functions in the other languages.
 
-use super::expressions::{Code, list};
+use super::expressions::{Code, Precedence, list};
 use super::operators::joined;
 use super::types::{BOOL, FLOAT, Scalar, Type, UNKNOWN};
 use super::{Language, Span, Writer};
@@ -141,6 +141,18 @@ impl Writer<'_> {
             *code = self.splat(code.clone(), if spreads && index < spread { ty.length() } else { 1 })?;
         }
         self.body.takes_derivatives |= name.starts_with("dFd") || name.starts_with("fwidth");
+
+        // A constant cannot call a stand-in, and naga cannot work out `mix`.
+        if self.body.returns.is_none() && matches!(self.language, Language::Hlsl | Language::Wgsl) {
+            let sum = match (key, &codes.iter().map(Code::tight).collect::<Vec<_>>()[..]) {
+                ("mix", [from, to, share]) => Some(format!("{from} + ({to} - {from}) * {share}")),
+                ("mod", [x, y]) => Some(format!("{x} - {y} * floor({x} / {y})")),
+                _ => None,
+            };
+            if let Some(sum) = sum {
+                return Ok(Code::new(sum, ty, Precedence::Sum));
+            }
+        }
 
         let called = |name: &str| Code::atom(format!("{name}({})", list(&codes)), ty.clone());
         Ok(match spelling.split(' ').collect::<Vec<_>>()[..] {

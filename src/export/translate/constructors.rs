@@ -23,7 +23,10 @@ impl Writer<'_> {
         match (code.value.filter(|_| code.is_literal), scalar) {
             _ if !matches!(code.ty, Type::Vector(own, _) if own != scalar) => Ok(code),
             (Some(whole), Scalar::Float) => Ok(Code::literal(format!("{whole}.0"), ty)),
-            (Some(whole), Scalar::Uint) => Ok(Code::literal(format!("{}u", whole as u32), ty)),
+            (Some(whole), Scalar::Uint) => {
+                let bits = whole as u32;
+                Ok(Code { value: Some(bits.into()), ..Code::literal(format!("{bits}u"), ty) })
+            }
             _ => self.made_of(&ty, &[code], None),
         }
     }
@@ -64,6 +67,10 @@ impl Writer<'_> {
                     .map(|(part, (_, ty, _))| self.converted(part, ty).and_then(|it| self.usable(it)));
                 let parts = parts.collect::<Result<Vec<_>>>()?;
                 match self.language {
+                    // A global constant cannot call the maker.
+                    Language::Hlsl if self.body.returns.is_none() => {
+                        Ok(Code::atom(format!("{{{}}}", list(&parts)), ty.clone()))
+                    }
                     Language::Hlsl => Ok(Code::atom(format!("{}({})", self.maker(item)?, list(&parts)), ty.clone())),
                     _ => self.made_of(ty, &parts, at),
                 }

@@ -1,6 +1,6 @@
 //! Blocks, branches, loops and jumps.
 
-use super::expressions::Code;
+use super::expressions::{Code, Precedence};
 use super::layout::Line;
 use super::types::{BOOL, Type};
 use super::{Language, Writer};
@@ -20,6 +20,23 @@ fn contents(statement: &Statement) -> &[Statement] {
 
 fn always_jumps(statement: &Statement) -> bool {
     contents(statement).last().is_some_and(|last| matches!(**last, StatementData::Jump(_)))
+}
+
+/// Whether a compiler sees a way through these with no `return`. A switch that has a default is taken to return.
+pub fn may_reach_end(statements: &[Statement]) -> bool {
+    let is_default = |it: &Statement| matches!(&**it, StatementData::CaseLabel(label) if **label == CaseLabelData::Def);
+    statements.iter().all(|statement| match &**statement {
+        StatementData::Jump(jump) => !matches!(**jump, JumpStatementData::Return(_)),
+        StatementData::Compound(block) => may_reach_end(&block.statement_list),
+        StatementData::Selection(selection) => match &*selection.rest {
+            SelectionRestStatementData::Statement(_) => true,
+            SelectionRestStatementData::Else(then, otherwise) => {
+                may_reach_end(contents(then)) || may_reach_end(contents(otherwise))
+            }
+        },
+        StatementData::Switch(switch) => !switch.body.iter().any(is_default),
+        _ => true,
+    })
 }
 
 impl<'a> Writer<'a> {
@@ -55,7 +72,7 @@ impl<'a> Writer<'a> {
         Ok(lines)
     }
 
-    fn emit_block(&mut self, head: &str, lines: Vec<Line>) {
+    pub(super) fn emit_block(&mut self, head: &str, lines: Vec<Line>) {
         self.emit(format!("{head} {{").trim_start());
         self.emit_indented(lines);
         self.emit("}");
@@ -98,6 +115,7 @@ impl<'a> Writer<'a> {
     /// Only GLSL falls through, so each case gets a copy of all that it would run.
     fn switch(&mut self, switch: &'a SwitchStatement) -> Result<()> {
         let (selector, is_wgsl) = (self.expression(&switch.head)?, self.language == Language::Wgsl);
+        let is_godot = self.language == Language::Godot;
         let is_label = |it: &&Statement| matches!(***it, StatementData::CaseLabel(_));
         let (cases, ()) = self.aside(|writer| {
             let (mut labels, mut has_default) = (Vec::new(), false);
@@ -106,7 +124,9 @@ impl<'a> Writer<'a> {
                 labels.push(match &**label {
                     CaseLabelData::Case(value) => {
                         let value = writer.expression(value)?;
-                        let value = writer.converted(value, &selector.ty)?;
+                        // Godot takes no expression here.
+                        let number = value.value.filter(|_| is_godot && value.precedence != Precedence::Atom);
+                        let value = writer.converted(number.map_or(value, Code::whole), &selector.ty)?;
                         if is_wgsl { value.text } else { format!("case {}", value.text) }
                     }
                     CaseLabelData::Def => "default".into(),
@@ -131,6 +151,9 @@ impl<'a> Writer<'a> {
             }
             Ok(())
         })?;
+        if let Some(line) = cases.iter().find(|it| is_godot && it.code == "continue;") {
+            return Err(self.lacks(line.at, "'continue' in a switch"));
+        }
         self.emit_block(&self.head("switch", &selector), cases);
         Ok(())
     }
@@ -139,10 +162,15 @@ impl<'a> Writer<'a> {
         match iteration {
             IterationStatementData::While(test, body) => self.repeat(Vec::new(), Some(test), None, body),
             IterationStatementData::For(start, rest, body) => {
-                let (start, ()) = self.aside(|writer| match &**start {
+                let declares = matches!(**start, ForInitStatementData::Declaration(_));
+                let (mut start, ()) = self.aside(|writer| match &**start {
                     ForInitStatementData::Expression(start) => start.iter().try_for_each(|it| writer.effect(it)),
                     ForInitStatementData::Declaration(declaration) => writer.declaration(declaration),
                 })?;
+                // Godot's loops can start only with a declaration.
+                if self.language == Language::Godot && !declares {
+                    self.body.lines.append(&mut start);
+                }
                 self.repeat(start, rest.condition.as_ref(), rest.post_expr.as_deref(), body)
             }
             IterationStatementData::DoWhile(body, test) => {
@@ -225,6 +253,7 @@ impl<'a> Writer<'a> {
         let code = match jump {
             JumpStatementData::Continue => "continue".into(),
             JumpStatementData::Break => "break".into(),
+            JumpStatementData::Discard if self.language == Language::Hook => return Err(self.lacks(None, "'discard'")),
             JumpStatementData::Discard => {
                 self.body.has_side_effects = true;
                 "discard".into()

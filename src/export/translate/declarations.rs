@@ -1,5 +1,6 @@
 //! What is at the top level: structs, variables and functions.
 
+use super::control_flow::may_reach_end;
 use super::expressions::Code;
 use super::layout::Line;
 use super::names::Assigned;
@@ -215,12 +216,20 @@ impl<'a> Writer<'a> {
 
         let returns = self.type_of(&prototype.ty.ty, None)?;
         self.body.returns = Some(returns.clone());
-        let (lines, parameters) = self.aside(|writer| {
+        let (mut lines, parameters) = self.aside(|writer| {
             let parameters = writer.parameters(prototype)?.into_iter().map(|it| writer.parameter(it));
             let parameters = parameters.collect::<Result<Vec<_>>>()?.join(", ");
             body.statement_list.iter().try_for_each(|it| writer.statement(it))?;
+            // Only GLSL lets a function that gives a value end without one.
+            if returns.scalar().is_some() && may_reach_end(&body.statement_list) {
+                let zero = writer.construct(&returns, vec![Code::whole(0)], None)?;
+                writer.emit(format!("return {};", zero.text));
+            }
             Ok(parameters)
         })?;
+        if name == format!("{}_style", self.prefix) {
+            lines = std::mem::take(&mut self.resets).into_iter().chain(lines).collect();
+        }
         let spelt = self.spell(&returns, prototype.span)?;
         if self.language != Language::Wgsl {
             self.emit(format!("{spelt} {name}({parameters}) {{"));

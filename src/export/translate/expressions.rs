@@ -82,7 +82,10 @@ impl Code {
 }
 
 pub fn list(codes: &[Code]) -> String {
-    codes.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(", ")
+    // WGSL would read `a < b, c > d` as a template's arguments.
+    let may_open = |at: usize| at + 1 < codes.len() && codes[at].ty == BOOL && codes[at].text.contains(" < ");
+    let text = |at: usize| if may_open(at) { codes[at].tight() } else { codes[at].text.clone() };
+    (0..codes.len()).map(text).collect::<Vec<_>>().join(", ")
 }
 
 impl<'a> Writer<'a> {
@@ -92,9 +95,10 @@ impl<'a> Writer<'a> {
         self.usable(code)
     }
 
-    /// HLSL's arrays can be listed only where they are declared.
+    /// HLSL's arrays can be listed only where they are declared. In a global constant, lists nest.
     pub(super) fn usable(&mut self, code: Code) -> Result<Code> {
-        if code.text.starts_with('{') { self.temporary(&code.ty, Some(&code)) } else { Ok(code) }
+        let is_loose = code.text.starts_with('{') && self.body.returns.is_some();
+        if is_loose { self.temporary(&code.ty, Some(&code)) } else { Ok(code) }
     }
 
     pub(super) fn initial_value(&mut self, expression: &'a Expr) -> Result<Code> {
@@ -121,7 +125,11 @@ impl<'a> Writer<'a> {
                 UnaryOpData::Inc => self.step(operand, "+")?,
                 UnaryOpData::Dec => self.step(operand, "-")?,
                 UnaryOpData::Add => self.expression(operand)?,
-                _ => self.expression(operand)?.prefixed(self.unit.text(sign.span)),
+                _ => match self.expression(operand)? {
+                    // WGSL and Godot cannot negate a matrix.
+                    matrix @ Code { ty: Type::Matrix(..), .. } => self.binary("*", matrix, Code::whole(-1))?,
+                    code => code.prefixed(self.unit.text(sign.span)),
+                },
             },
             ExprData::PostInc(place) | ExprData::PostDec(place) => {
                 let before = self.expression(place)?;

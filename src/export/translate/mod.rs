@@ -78,6 +78,7 @@ impl Translation {
             items: declarations::items(&tree),
             taken: HashSet::new(),
             written: Vec::new(),
+            resets: Vec::new(),
             body: Body::default(),
         };
         writer.write_roots(roots)?;
@@ -100,6 +101,8 @@ struct Writer<'a> {
     /// The top-level names that have been given out.
     taken: HashSet<String>,
     written: Vec<Declaration>,
+    /// The statements that give global variables their first values.
+    resets: Vec<Line>,
     body: Body,
 }
 

@@ -14,8 +14,10 @@ const HLSL_KEYWORDS: &str = "auto catch cbuffer center char column_major compile
     vector vertices virtual float2 float3 float4 int2 int3 int4 uint2 uint3 uint4 bool2 bool3 bool4";
 const GODOT_KEYWORDS: &str = "E PI TAU TIME UV COLOR NORMAL VERTEX ALPHA LIGHT VIEW DEPTH global instance \
     group_uniforms render_mode shader_type source_color table texture";
-/// Godot takes a variable that is named like a uniform or a varying for that. These start those of the `godot` target.
-const GODOT_PREFIXES: [&str; 7] = ["object_", "outline_", "paper_", "screen_", "style_", "texture_", "v_"];
+/// Godot takes a variable that is named like a uniform or a varying for that. These start those of the
+/// `godot` target, and Godot's own hints.
+const GODOT_PREFIXES: [&str; 10] =
+    ["object_", "outline_", "paper_", "screen_", "style_", "texture_", "v_", "filter_", "hint_", "repeat_"];
 
 /// The variables of a function.
 #[derive(Default)]

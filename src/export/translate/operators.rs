@@ -1,7 +1,7 @@
 //! Binary operators.
 
 use super::expressions::{Code, Precedence};
-use super::types::{BOOL, Scalar, Type, UNKNOWN};
+use super::types::{BOOL, FLOAT, INT, Scalar, Type, UNKNOWN};
 use super::{Language, Writer};
 use anyhow::Result;
 use glsl_lang::ast::Expr;
@@ -65,7 +65,8 @@ impl<'a> Writer<'a> {
             _ => [first.max(second); 2],
         };
         let (left, right) = (self.with_scalar(left, scalars[0])?, self.with_scalar(right, scalars[1])?);
-        if precedences(sign)[0] == Precedence::Bits && matches!(self.language, Language::Wgsl | Language::Godot) {
+        let spreads = precedences(sign)[0] == Precedence::Bits || (sign == "%" && self.language == Language::Godot);
+        if spreads && matches!(self.language, Language::Wgsl | Language::Godot) {
             let length = left.ty.length().max(right.ty.length());
             return Ok([self.splat(left, length)?, self.splat(right, length)?]);
         }
@@ -76,6 +77,22 @@ impl<'a> Writer<'a> {
         let [left, right] = self.operands(sign, left, right)?;
         if precedences(sign)[0] == Precedence::Comparison {
             return self.comparison(sign, &left, &right);
+        }
+        // Between a matrix and a scalar, WGSL has only `*`.
+        match (sign, left.ty.clone(), right.ty.clone()) {
+            _ if self.language != Language::Wgsl => {}
+            ("/", Type::Matrix(..), Type::Vector(_, 1)) => {
+                return self.binary("*", left, joined("/", &Code::literal("1.0", FLOAT), &right, FLOAT));
+            }
+            ("+" | "-", ty @ Type::Matrix(columns, rows), Type::Vector(_, 1)) => {
+                let right = self.construct(&ty, vec![right; columns * rows], None)?;
+                return self.binary(sign, left, right);
+            }
+            ("+" | "-", Type::Vector(_, 1), ty @ Type::Matrix(columns, rows)) => {
+                let left = self.construct(&ty, vec![left; columns * rows], None)?;
+                return self.binary(sign, left, right);
+            }
+            _ => {}
         }
         let product = match (sign, &left.ty, &right.ty) {
             ("*", &Type::Matrix(_, rows), &Type::Matrix(columns, _)) => Some(Type::Matrix(columns, rows)),
@@ -93,6 +110,11 @@ impl<'a> Writer<'a> {
             (_, own, _) => own.clone(),
         };
         let value = left.value.zip(right.value).and_then(|(left, right)| folded(sign, left, right));
+        // WGSL refuses a constant that overflows, where GLSL wraps it.
+        let wrapped = value.map(|it| if ty == INT { i64::from(it as i32) } else { i64::from(it as u32) });
+        if let Some(wrapped) = wrapped.filter(|_| wrapped != value && self.language == Language::Wgsl) {
+            return self.converted(Code::whole(wrapped), &ty);
+        }
         Ok(Code { value, ..joined(sign, &left, &right, ty) })
     }
 

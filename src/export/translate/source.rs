@@ -50,7 +50,7 @@ impl Unit {
                 ["#extension", name, ..] if !name.starts_with("GL_GOOGLE") => unit.extensions.push(text.trim().into()),
                 [first, ..] if !first.starts_with('#') => {
                     unit.lines.push(Origin { offset: unit.text.len(), file, line });
-                    unit.text.extend([text, "\n"]);
+                    unit.text.extend([with_large_ints_cast(text).as_str(), "\n"]);
                     unit.files[file].lines.iter_mut().skip(line).take(1).for_each(|it| it.has_code = true);
                 }
                 _ => {}
@@ -117,6 +117,18 @@ fn file_lines(text: &str) -> Vec<FileLine> {
         FileLine { comment: comment.map(harmless), is_blank: text.trim().is_empty(), has_code: false }
     };
     text.lines().map(line).collect()
+}
+
+/// The parser refuses a signed literal whose top bit is set, such as `0x9E3779B9`.
+fn with_large_ints_cast(line: &str) -> String {
+    let is_gap = |letter: char| !(letter.is_ascii_alphanumeric() || "._".contains(letter));
+    let cast = |piece: &str| {
+        let (word, gap) = piece.split_at(piece.find(is_gap).unwrap_or(piece.len()));
+        let digits = word.strip_prefix("0x").or_else(|| word.strip_prefix("0X"));
+        let value = digits.map_or_else(|| word.parse::<u32>(), |digits| u32::from_str_radix(digits, 16));
+        if value.is_ok_and(|it| i32::try_from(it).is_err()) { format!("int({word}u){gap}") } else { piece.to_owned() }
+    };
+    line.split_inclusive(is_gap).map(cast).collect()
 }
 
 /// The parser knows only core GLSL's types.

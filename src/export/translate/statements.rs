@@ -1,6 +1,7 @@
 //! Statements that declare or change variables.
 
 use super::expressions::Code;
+use super::layout::Line;
 use super::names::root_of;
 use super::types::{INT, Type};
 use super::{Language, Span, Writer};
@@ -55,10 +56,16 @@ impl<'a> Writer<'a> {
     pub(super) fn declare(&mut self, variable: Variable<'a>, name: &str) -> Result<Code> {
         let Variable { at, ty: FullySpecifiedType { content: given, .. }, .. } = variable;
         let ty = self.type_of(&given.ty, variable.array)?;
-        let initial = variable.initializer.map(|it| self.initializer(it, &ty)).transpose()?;
-        let ty = initial.as_ref().filter(|_| matches!(ty, Type::Array(..))).map_or(ty, |it| it.ty.clone());
         let (is_global, is_const) =
             (self.body.returns.is_none(), has_storage(given.qualifier.as_ref(), &Storage::Const));
+        let is_reset = is_global && !is_const;
+        let initial = match variable.initializer {
+            Some(initializer) if is_reset => Some(self.reset(name, initializer, &ty)?),
+            Some(initializer) => Some(self.initializer(initializer, &ty)?),
+            None => None,
+        };
+        let ty = initial.as_ref().filter(|_| matches!(ty, Type::Array(..))).map_or(ty, |it| it.ty.clone());
+        let initial = initial.filter(|_| !is_reset);
         // Elsewhere a local constant needs a value that is known when compiling. It is as good as a variable.
         let stays_const = is_const
             && (is_global
@@ -79,8 +86,41 @@ impl<'a> Writer<'a> {
         let declarator = self.declarator(&ty, name, at)?;
         let infers = self.language == Language::Wgsl && initial.is_some() && !is_global && !stays_const;
         let value = initial.as_ref().map(|it| format!(" = {}", it.text)).unwrap_or_default();
-        self.emit(format!("{keyword}{}{value};", if infers { name } else { &declarator }));
+        // Godot cannot list structs where a local array is declared.
+        if self.language == Language::Godot
+            && !is_global
+            && matches!(ty.element(), Type::Struct(_))
+            && initial.is_some()
+        {
+            self.emit(format!("{declarator};"));
+            self.emit(format!("{name}{value};"));
+        } else {
+            self.emit(format!("{keyword}{}{value};", if infers { name } else { &declarator }));
+        }
         Ok(Code { value: initial.and_then(|it| it.value).filter(|_| is_const), ..Code::atom(name, ty) })
+    }
+
+    /// Sets a global variable at the top of `style`, since a host may call that more than once for a pixel.
+    fn reset(&mut self, name: &str, initializer: &'a Initializer, ty: &Type) -> Result<Code> {
+        self.body.returns = Some(Type::Void);
+        let (lines, value) = self.aside(|writer| {
+            let (mut lines, value) = writer.aside(|writer| {
+                let value = writer.initializer(initializer, ty)?;
+                writer.usable(value)
+            })?;
+            let last = Line { code: format!("{name} = {};", value.text), at: writer.body.at, ..Line::default() };
+            if lines.is_empty() {
+                writer.body.lines.push(last);
+            } else {
+                // A block keeps its temporaries apart from the function's.
+                lines.push(last);
+                writer.emit_block("", lines);
+            }
+            Ok(value)
+        })?;
+        self.body.returns = None;
+        self.resets.extend(lines);
+        Ok(value)
     }
 
     fn initializer(&mut self, initializer: &'a Initializer, ty: &Type) -> Result<Code> {
@@ -158,9 +198,10 @@ impl<'a> Writer<'a> {
         // WGSL assigns to one component at a time.
         let components = place.swizzle.as_ref().filter(|_| self.language == Language::Wgsl && place.ty.length() > 1);
         let is_product = self.language == Language::Hlsl && sign == "*" && matches!(value.ty, Type::Matrix(..));
+        let is_wgsl_matrix = self.language == Language::Wgsl && matches!(place.ty, Type::Matrix(..));
         let (sign, value) = match sign {
             "" => ("", self.converted(value, &place.ty)?),
-            _ if components.is_some() || is_product => ("", self.binary(sign, place.clone(), value)?),
+            _ if components.is_some() || is_product || is_wgsl_matrix => ("", self.binary(sign, place.clone(), value)?),
             _ => (sign, self.operands(sign, place.clone(), value)?[1].clone()),
         };
         if let Some((whole, letters)) = components {

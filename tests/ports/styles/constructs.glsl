@@ -92,13 +92,35 @@ vec3 aggregates(vec3 c, Params params) {
     }
 }
 
+const Pair PAIRS[2] = Pair[](Pair(vec2(0.2, 0.4), float[](0.1, 0.3)), Pair(vec2(0.6), float[](0.5, 0.7)));
+const vec2 BETWEEN = mix(vec2(0.2), vec2(0.4, 0.8), mod(2.5, 2.0));
+const mat2 BAYER = mat2(0, 2, 3, 1) / 4.0;
+
+float with_no_last_return(int which) {
+    if (which == 0) return 0.2; else if (which == 1) return 0.4;
+}
+
+vec3 idioms(vec3 c, ivec2 pixel) {
+    int odd = pixel.y & 1, i;
+    Pair pairs[2] = Pair[](PAIRS[odd], Pair(c.rg, float[](c.b, 0.1)));
+    mat2 m = 1.0 - (-BAYER + 0.5);
+    m /= 2.0;
+    float sum = with_no_last_return(odd) * m[odd][pixel.x & 1];
+    for (i = 0; i < 2; i++) sum += 0.2 * pairs[i].weights[odd];
+    switch (pixel.y % 4) { case COUNT - 1: sum += 0.1; break; }
+    uint hash = uint(pixel.y) * 0x9E3779B9 & 0xFFFFFFFFu << 4;
+    vec2 flags = vec2(bvec2(c.r < 0.5, c.g > 0.5)) + vec2(7 % (pixel % 3 + 2));
+    return vec3(BETWEEN * sum + 0.05 * flags, float(hash >> 24) / 255.0);
+}
+
 vec3 style(Surface surface, Params params) {
     vec3 c = surface.color;
     float down = dFdy(surface.pixel.y);
-    int column = int(surface.pixel.x / 8.0) % 8;
+    int column = int(surface.pixel.x / 8.0) % 9;
     if (column == 0) return falls_through(c, params.mode) * halved(1.0 + down);
     // A derivative after a return that WGSL cannot prove uniform.
     if (column == 1) return c * aastep(0.5, fract(surface.pixel.y / 16.0));
+    if (column == 8) return idioms(c, ivec2(surface.pixel));
     return column == 2 ? loops(c) : column == 3 ? side_effects(c) : column == 4 ? matrices(c)
          : column == 5 ? whole_numbers(surface.pixel) : column == 6 ? functions(c) : aggregates(c, params);
 }
