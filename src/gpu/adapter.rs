@@ -83,7 +83,8 @@ pub struct Adapter {
 /// Whether a queue family of a device can show a window.
 pub type CanPresent<'a> = &'a dyn Fn(vk::PhysicalDevice, u32) -> bool;
 
-fn text(chars: Result<&CStr, std::ffi::FromBytesUntilNulError>) -> String {
+/// A string that the driver gave.
+pub fn text(chars: Result<&CStr, std::ffi::FromBytesUntilNulError>) -> String {
     chars.unwrap_or_default().to_string_lossy().into()
 }
 

@@ -77,7 +77,7 @@ impl CommandBuffer {
             self.device().begin_command_buffer(self.raw, &info).trying_to("start recording")?;
         }
         if repeats > 1 {
-            // The first barriers of each image wait for the submission before, and not for these same commands.
+            // Each image's first barrier was made for its use before this submission, so it cannot order two repeats.
             self.buffer_barrier(Usage::Any, Usage::Any);
         }
         Ok(())

@@ -1,11 +1,12 @@
 //! What the driver's compiler tells of a pipeline.
 
+use super::adapter::text;
 use super::error::Explain;
 use super::{Pipeline, PipelineDesc, PipelineLayout};
 use anyhow::Result;
 use ash::khr::pipeline_executable_properties::Device as Driver;
 use ash::vk::{self, PipelineCreateFlags as Flags, PipelineExecutableStatisticFormatKHR as Format};
-use std::ffi::{CStr, FromBytesUntilNulError};
+use std::ffi::CStr;
 
 const ACTION: &str = "read the compiler's statistics";
 
@@ -16,10 +17,6 @@ pub struct Executable {
     pub figures: Vec<(String, f64)>,
     /// Each form of the code that the driver gives as text, with its name. The machine code is usually last.
     pub listings: Vec<(String, String)>,
-}
-
-fn text(chars: Result<&CStr, FromBytesUntilNulError>) -> String {
-    chars.unwrap_or_default().to_string_lossy().into()
 }
 
 impl Executable {

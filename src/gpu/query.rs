@@ -86,15 +86,14 @@ pub struct Queries {
 
 impl Queries {
     pub fn new(gpu: &Gpu) -> Self {
-        let (timestamps, counters, capacity, stamps_written, passes_counted) = Default::default();
         Self {
             gpu: gpu.clone(),
+            timestamps: None,
+            counters: None,
             calibration: calibration(gpu),
-            timestamps,
-            counters,
-            capacity,
-            stamps_written,
-            passes_counted,
+            capacity: 0,
+            stamps_written: 0,
+            passes_counted: 0,
         }
     }
 

@@ -57,6 +57,15 @@ impl Uploader {
         Ok(())
     }
 
+    /// A new storage buffer that holds `bytes`.
+    pub fn storage_buffer(&mut self, name: &str, bytes: &[u8]) -> Result<Buffer> {
+        let usage = vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::TRANSFER_DST;
+        // A descriptor's range cannot be empty.
+        let mut buffer = Buffer::new(self.commands.gpu(), name, bytes.len().max(4), usage, MemoryLocation::Device)?;
+        self.buffer(&mut buffer, 0, bytes)?;
+        Ok(buffer)
+    }
+
     /// Fills every level of a new image and leaves it ready to be sampled.
     pub fn image(&mut self, to: &Image, levels: &[&[u8]]) -> Result<()> {
         assert_eq!(levels.len(), to.desc.levels as usize);

@@ -57,13 +57,13 @@ pub struct RenderConfig {
     /// 0 for no shadows.
     pub shadow_size: u32,
     pub cascades: Cascades,
-    /// In real pixels.
+    /// The least size of a shadow texel, in real pixels.
     pub shadow_finest: f32,
     /// Below this many texels to a unit of length, a texture is magnified past what samplers filter smoothly.
     pub magnified_below: f32,
-    /// In the world, at what the camera looks at.
+    /// A pixel's size in the world, at the camera's target.
     pub pixel_size: f32,
-    /// How many are summed; 0 for a lone directional one.
+    /// How many lights the shader sums; 0 for a lone directional one.
     pub lights: usize,
     /// Whether the camera is under a roof.
     pub is_indoors: bool,

@@ -366,7 +366,7 @@ specialization_constants! {
     paper_green: f32 = PAPER_G,
     paper_blue: f32 = PAPER_B,
     cascades: i32 = PASS_CASCADES,
-    /// Which of a pass's like draws this is: a cascade, or the second surface of a pixel.
+    /// The cascade in the shadow pass. 1 for a pixel's second surface in deferred shading, or for an artist's hull.
     part: i32 = PASS_PART,
     /// 0 for the picture's style, then one for each material that has settings of its own.
     style_slot: i32 = PASS_STYLE_SLOT,

@@ -154,7 +154,7 @@ pub struct Part {
     pub uv_density: f32,
     /// If its normals are still to be made, the angle in degrees up to which they are smooth.
     pub smooth_below: Option<f32>,
-    /// Whether any of its faces has one.
+    /// Whether any of its faces has a hull.
     pub has_hull: bool,
     pub edges: Edges,
 }
@@ -209,7 +209,7 @@ pub struct Mesh {
     pub facing: Vec3,
     /// Around the holes in shells that are otherwise solid.
     pub openings: Vec<Aabb>,
-    /// Those that were NaN or infinite, and were dropped with whatever used them.
+    /// How many vertices were NaN or infinite, and were dropped with whatever used them.
     pub lost_vertices: usize,
 }
 
@@ -313,7 +313,7 @@ impl Mesh {
         for triangle in indices.chunks_exact(3).step_by(1 + indices.len() / 3000) {
             let [a, b, c] = self.vertices.corners(triangle);
             area += (b - a).cross(c - a).length();
-            let [a, b, c] = [0, 1, 2].map(|corner| self.vertices.uvs[0][triangle[corner] as usize]);
+            let [a, b, c] = at_corners(&self.vertices.uvs[0], triangle);
             uv_area += (b - a).perp_dot(c - a).abs();
         }
         (uv_area / area.max(f32::MIN_POSITIVE)).sqrt()

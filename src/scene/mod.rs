@@ -44,7 +44,7 @@ use glam::{Affine3A, DVec3, Quat, Vec3};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// A node, mesh or material with this in its name is a hull made by an artist. Plain "hull" would catch every boat.
+/// A node, mesh or material whose name ends in this is a hull made by an artist. Plain "hull" would catch every boat.
 const HULL_MARK: &str = "_inkhull";
 
 /// A model or a picture, checked and ready to be drawn.
@@ -76,7 +76,7 @@ pub struct Scene {
     pub(crate) origin: DVec3,
     /// Whether the format's custom is that Z is up.
     pub(crate) z_up: bool,
-    /// Whether it is that models face -Z.
+    /// Whether the format's custom is that models face -Z.
     pub(crate) faces_away: bool,
 }
 

@@ -84,6 +84,19 @@ fn spirv_from_hlsl_runs_with_its_own_entry_point_and_separate_samplers() {
 }
 
 #[test]
+fn a_matrix_is_set_by_columns_however_it_is_stored() {
+    let folder = Folder::new();
+    for layout in ["column_major", "row_major"] {
+        let text = format!(
+            "#version 450\nlayout({layout}) uniform Block {{ mat2x3 m; }};\nout vec3 color;\nvoid main() {{ color = m[1]; }}"
+        );
+        let settings = format!("post={} m[1]=1,0,1", folder.write("p.frag", text).display());
+        assert_eq!(at(&head_on(Model::cube().scene(), &settings), 0.0, 0.0), [255, 0, 255], "{layout}");
+    }
+    folder.fails("inkpass render --size 8x8 --set post=p.frag --set paper=none -o a.png", 1, &["vec4"]);
+}
+
+#[test]
 fn where_it_discards_there_is_paper() {
     let folder = Folder::new();
     let text = "#version 450\nout vec4 color;\nvoid main() { if (gl_FragCoord.x < 64.0) discard; color = vec4(0.0); }";

@@ -31,7 +31,7 @@ impl Painter {
             stencil_attachment_format: None,
         });
         let options = Options { in_flight_frames, srgb_framebuffer: true, ..Options::default() };
-        // It would call its atlas linear in our allocator, which breaks `bufferImageGranularity` for the atlas's neighbours.
+        // Its own allocator: it marks its images as linear, which in ours would break `bufferImageGranularity`.
         let renderer =
             Renderer::with_default_allocator(&gpu.0.instance.raw, gpu.0.adapter.raw, gpu.0.raw.clone(), mode, options)?;
         Ok(Self { renderer, uploads: CommandBuffer::new(gpu, "the panel's uploads")?, unused: Vec::new() })

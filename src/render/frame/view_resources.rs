@@ -138,44 +138,15 @@ fn draw_states(gpu_scene: &GpuScene, config: &RenderConfig, steps: &[Step]) -> R
     let mut of_material = vec![Vec::new(); gpu_scene.variants.len()];
     for (index, step) in steps.iter().enumerate() {
         let mut add = |desc: DrawStateDesc| {
-            let DrawStateDesc {
-                layer,
-                order,
-                primitives,
-                occludes,
-                needs_only_shape,
-                cull,
-                constants,
-                textures,
-                margin,
-                ..
-            } = desc;
             let style_set = style_sets.iter().position(|known| *known == desc.style_set).unwrap_or_else(|| {
                 style_sets.push(desc.style_set.clone());
                 style_sets.len() - 1
             });
-            let key = (
-                index,
-                layer,
-                primitives,
-                desc.pipeline.clone(),
-                cull,
-                bytemuck::bytes_of(&constants).to_vec(),
-                textures,
-                style_set,
-            );
+            let constants = bytemuck::bytes_of(&desc.constants).to_vec();
+            let pipeline = desc.pipeline.clone();
+            let key = (index, desc.layer, desc.primitives, pipeline, desc.cull, constants, desc.textures, style_set);
             *known.entry(key).or_insert_with(|| {
-                batching.push(Batching {
-                    step: index,
-                    layer,
-                    order,
-                    primitives,
-                    occludes,
-                    needs_only_shape,
-                    cull,
-                    view: step.view,
-                    has_margin: margin > 0.0,
-                });
+                batching.push(Batching::new(&desc, index, step.view));
                 descs.push(desc);
                 descs.len() as u32 - 1
             })

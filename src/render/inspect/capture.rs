@@ -6,7 +6,7 @@ use crate::render::frame::AttachmentPlan;
 use crate::render::interface::{AlphaMode, FrameUniforms, INSTANCES};
 use crate::render::look::Look;
 use crate::render::renderer::Renderer;
-use crate::render::resources::{DrawStateDesc, LUT_SAMPLER, stream_bytes};
+use crate::render::resources::{DrawStateDesc, NEAREST_SAMPLER, stream_bytes};
 use crate::render::visibility::PosedScene;
 use anyhow::{Result, bail};
 use image::RgbImage;
@@ -79,7 +79,7 @@ impl Renderer {
             streams,
             indices: mesh.indices.clone(),
             targets,
-            lut_sampler: LUT_SAMPLER,
+            lut_sampler: NEAREST_SAMPLER,
             passes,
         })
     }

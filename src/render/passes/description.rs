@@ -3,7 +3,7 @@
 use crate::gpu::{BindingDesc, Blend, Buffer, CommandBuffer, SamplerDesc};
 use crate::render::config::{RenderConfig, Target};
 use crate::render::interface::{DEPTH_INPUT, SURFACE_INPUT};
-use crate::render::resources::{DrawStateDesc, LUT_SAMPLER, MaterialVariant, Skinning, ViewKind};
+use crate::render::resources::{DrawStateDesc, MaterialVariant, NEAREST_SAMPLER, Skinning, ViewKind};
 use crate::settings::{Show, Styled};
 use anyhow::Result;
 use ash::vk;
@@ -23,7 +23,7 @@ pub enum PassWork {
     Render {
         /// What its cost mostly follows.
         unit: CostUnit,
-        /// None, where the settings skip the pass.
+        /// Gives no steps where the settings skip the pass.
         steps: fn(&RenderConfig) -> Result<Vec<Step>>,
     },
 }
@@ -113,7 +113,7 @@ impl Attachment {
 impl Input {
     /// One that is fetched, and never filtered.
     pub fn texels(binding: BindingDesc, target: Target) -> Self {
-        Self { binding, target, sampler: LUT_SAMPLER }
+        Self { binding, target, sampler: NEAREST_SAMPLER }
     }
 
     /// What `glsl/passes/screen_space.glsl` reads.

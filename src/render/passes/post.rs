@@ -4,9 +4,9 @@ use super::description::{Attachment, CostUnit, Input, Pass, PassWork, Step};
 use crate::gpu::{BindingDesc, SamplerDesc, ShaderModule};
 use crate::render::config::{RenderConfig, Target};
 use crate::render::interface::{COLOR_INPUT, DEPTH_INPUT, Features, STYLE_UNIFORMS, SURFACE_INPUT};
-use crate::render::resources::{DrawStateDesc, LUT_SAMPLER, pass_module};
+use crate::render::resources::{DrawStateDesc, NEAREST_SAMPLER, pass_module};
 use crate::shader::PostResource;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ash::vk::{Filter, Format};
 
 pub static PASS: Pass =
@@ -36,6 +36,7 @@ pub fn geometry_targets(config: &RenderConfig) -> Vec<Target> {
 fn steps(config: &RenderConfig) -> Result<Vec<Step>> {
     let styled = &config.settings.base;
     let Some(post) = &styled.post else { return Ok(Vec::new()) };
+    ensure!(post.writes_alpha || !config.is_transparent(), "with paper=none, {} must write a vec4", post.name);
     let words = post.bound_to(|resource| [binding(resource).set, binding(resource).binding]).into();
     let values = post.values(|param| styled.values.get(&param.name), config.size);
     let mut state = DrawStateDesc::fullscreen(ShaderModule { name: post.name.clone(), words }, Features::default());
@@ -44,7 +45,7 @@ fn steps(config: &RenderConfig) -> Result<Vec<Step>> {
     state.constants = bytemuck::cast(values.push_constants);
     state.style_set.uniforms = values.blocks.into();
 
-    let sampler = SamplerDesc { magnify: Filter::LINEAR, minify: Filter::LINEAR, ..LUT_SAMPLER };
+    let sampler = SamplerDesc { magnify: Filter::LINEAR, minify: Filter::LINEAR, ..NEAREST_SAMPLER };
     let picture = Input { binding: COLOR_INPUT, target: config.resolved(), sampler };
     let geometry = [DEPTH_INPUT, SURFACE_INPUT].into_iter().zip(geometry_targets(config));
     let inputs = geometry.map(|(binding, target)| Input::texels(binding, target)).chain([picture]).collect();

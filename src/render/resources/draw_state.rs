@@ -84,23 +84,20 @@ impl DrawStateDesc {
             depth_write: true,
             depth_bias: [0, 0],
         };
-        let (layer, order, cull, constants, textures, runs_style, style_set, margin, procedural_vertices) =
-            Default::default();
-        let primitives = Primitives::Mesh;
         Self {
-            layer,
-            order,
-            primitives,
+            layer: 0,
+            order: DrawOrder::Any,
+            primitives: Primitives::Mesh,
             occludes: false,
             needs_only_shape: false,
             pipeline,
-            cull,
-            constants,
-            textures,
-            runs_style,
-            style_set,
-            margin,
-            procedural_vertices,
+            cull: vk::CullModeFlags::NONE,
+            constants: MaterialConstants::default(),
+            textures: 0,
+            runs_style: false,
+            style_set: StyleSetDesc::default(),
+            margin: 0.0,
+            procedural_vertices: 0,
         }
     }
 
@@ -144,6 +141,13 @@ pub struct Batching {
     pub cull: vk::CullModeFlags,
     pub view: ViewKind,
     pub has_margin: bool,
+}
+
+impl Batching {
+    pub fn new(desc: &DrawStateDesc, step: usize, view: ViewKind) -> Self {
+        let DrawStateDesc { layer, order, primitives, occludes, needs_only_shape, cull, margin, .. } = *desc;
+        Self { step, layer, order, primitives, occludes, needs_only_shape, cull, view, has_margin: margin > 0.0 }
+    }
 }
 
 /// Every state of a frame.

@@ -1,10 +1,9 @@
 //! Every edge that may be inked, in one storage buffer. Each is drawn as a quad whose vertices a shader makes up.
 
-use crate::gpu::{Buffer, Gpu, MemoryLocation, Uploader};
+use crate::gpu::{Buffer, Gpu, Uploader};
 use crate::render::interface::{EdgeData, POSITIONS};
 use crate::scene::{Aabb, Edge, Edges, Mesh, ObjectKey, Part, Scene};
 use anyhow::Result;
-use ash::vk::BufferUsageFlags as Usage;
 use glam::{UVec4, Vec3, Vec4};
 use std::collections::HashMap;
 
@@ -26,7 +25,7 @@ pub struct EdgeRun {
     /// `None` if it is a whole list, which is culled with its object.
     pub bounds: Option<Aabb>,
     pub first: u32,
-    /// Each one's, from the most.
+    /// `Edge::room` of each, the largest first.
     pub rooms: Box<[f32]>,
 }
 
@@ -89,10 +88,8 @@ impl EdgeBuffer {
                 .notes
                 .push("some creases are not inked: the mesh is larger than this device's storage buffers".into());
         }
-        let usage = Usage::STORAGE_BUFFER | Usage::TRANSFER_DST;
         data.push(EdgeData::default());
-        let mut buffer = Buffer::new(gpu, "edges", size_of_val(&data[..]), usage, MemoryLocation::Device)?;
-        uploader.buffer(&mut buffer, 0, bytemuck::cast_slice(&data))?;
+        let buffer = uploader.storage_buffer("edges", bytemuck::cast_slice(&data))?;
         Ok(Self { buffer, runs, of_parts, of_junctions })
     }
 

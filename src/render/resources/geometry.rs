@@ -115,7 +115,8 @@ impl Geometry {
         Ok(Self { streams, indices, index_type, first_index, first_vertex, edges })
     }
 
-    /// A stream's buffer. Positions, the widest stream, stand in for one that no mesh has, and are at rest if none deforms.
+    /// A stream's buffer. Positions stand in for one that no mesh has: none is wider, so no fetch is out of bounds.
+    /// They are also the rest positions, if no mesh deforms.
     pub fn buffer(&self, stream: Stream) -> &Buffer {
         let find = |wanted: Stream| self.streams.iter().find(|(known, _)| *known == wanted).map(|(_, buffer)| buffer);
         find(stream).or_else(|| find(POSITIONS)).expect("every mesh has positions")

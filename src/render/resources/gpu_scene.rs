@@ -28,6 +28,8 @@ pub struct Object {
     pub variant: u32,
     /// Entries of the edge buffer's runs: its part's own, and where it meets others.
     pub edges: [u32; 2],
+    /// The most room that any of those edges has.
+    pub edge_room: f32,
 }
 
 pub struct GpuScene {
@@ -78,9 +80,10 @@ impl GpuScene {
         let bytes_before = gpu.allocated_bytes();
         let mut uploader = Uploader::new(gpu)?;
         let geometry = Geometry::new(gpu, &mut uploader, &mut scene, objects.len())?;
-        for Object { instance, part, edges, .. } in &mut objects {
+        for Object { instance, part, edges, edge_room, .. } in &mut objects {
             let own = geometry.edges.of_parts[&(geometry.first_vertex[*instance as usize], *part)];
             *edges = [own, geometry.edges.of_junctions.get(&(*instance, *part)).copied().unwrap_or(0)];
+            *edge_room = geometry.edges.most_room(*edges);
         }
         let skinning = Skinning::new(gpu, &mut uploader, &scene, &geometry)?;
         let textures = Textures::new(gpu, &mut uploader, &mut scene, wanted)?;
@@ -147,7 +150,7 @@ impl GpuScene {
     }
 }
 
-/// Of a scene that has been prepared.
+/// The objects of a prepared scene in the order of the instance stream, and the material variants that they use.
 pub fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
     let rest = scene.pose(AnimationTime::default());
     let textures = scene.textures.iter().zip(scene.textures_with_alpha_in_use());
@@ -214,6 +217,7 @@ pub fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
                 material: material as u32,
                 variant: variant as u32,
                 edges: [0; 2],
+                edge_room: 0.0,
             });
         }
     }

@@ -19,4 +19,4 @@ pub use material::{Hull, MaterialVariant};
 pub use separation_lut::separation_lut;
 pub use skinning::{Skinning, rest_vertices};
 pub use style_set::{STYLE_SAMPLER, StyleSetDesc};
-pub use textures::{LUT_SAMPLER, MaterialSets};
+pub use textures::{MaterialSets, NEAREST_SAMPLER};

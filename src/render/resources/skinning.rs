@@ -2,27 +2,27 @@
 
 use super::draw_state::pass_module;
 use super::geometry::{Geometry, WELDED_SCALE, pack_tangent};
-use crate::gpu::{Buffer, ComputePipeline, Gpu, MemoryLocation, Uploader};
+use crate::gpu::{Buffer, ComputePipeline, Gpu, Uploader};
 use crate::render::interface::{
     InfluenceData, JointData, NORMALS, POSITIONS, RestVertex, SKINNING_BINDINGS, SKINNING_GROUP, SkinningJob, TANGENTS,
     WELDED, pack_direction,
 };
 use crate::scene::{JointBounds, Scene, Vertices};
 use anyhow::{Result, ensure};
-use ash::vk::BufferUsageFlags as Usage;
 use bytemuck::cast_slice;
 use glam::{UVec4, Vec4};
 
 pub struct Skinning {
     pub pipeline: ComputePipeline,
     pub groups: u32,
-    /// Each skin's, then one for each instance that deforms.
+    /// The joints of each skin, then the inverse placement of each instance that deforms.
     pub joints: Buffer,
     pub rest: Buffer,
     /// For each instance that morphs, where its own rest vertices start.
     pub first_rest: Vec<usize>,
     /// For each part of each mesh that deforms, at rest.
     pub bounds: Vec<Vec<JointBounds>>,
+    /// The jobs and the influences, which never change.
     _constant: [Buffer; 2],
 }
 
@@ -84,19 +84,12 @@ impl Skinning {
             "more vertices are skinned or morphed than {} can pose",
             gpu.info().name
         );
-        let mut upload = |name: &str, bytes: &[u8]| -> Result<Buffer> {
-            let mut buffer = Buffer::new(
-                gpu,
-                name,
-                bytes.len().max(4),
-                Usage::STORAGE_BUFFER | Usage::TRANSFER_DST,
-                MemoryLocation::Device,
-            )?;
-            uploader.buffer(&mut buffer, 0, bytes).map(|()| buffer)
-        };
-        let constant = [upload("skinning jobs", cast_slice(&jobs))?, upload("influences", cast_slice(&weights))?];
-        let (rest, joints) =
-            (upload("rest vertices", cast_slice(&rest))?, upload("joints", &vec![0; joints * size_of::<JointData>()])?);
+        let constant = [
+            uploader.storage_buffer("skinning jobs", cast_slice(&jobs))?,
+            uploader.storage_buffer("influences", cast_slice(&weights))?,
+        ];
+        let rest = uploader.storage_buffer("rest vertices", cast_slice(&rest))?;
+        let joints = uploader.storage_buffer("joints", &vec![0; joints * size_of::<JointData>()])?;
         let streams = [POSITIONS, NORMALS, WELDED, TANGENTS].map(|stream| geometry.buffer(stream));
         let buffers = [&constant[0], &rest, &constant[1], &joints].into_iter().chain(streams);
         let pipeline = ComputePipeline::new(

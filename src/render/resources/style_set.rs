@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use super::separation_lut::separation_lut;
-use super::textures::{LUT_SAMPLER, SampledImage};
+use super::textures::{NEAREST_SAMPLER, SampledImage};
 use crate::gpu::{Binding, Buffer, DescriptorSet, Gpu, MemoryLocation, PipelineLayout, SamplerDesc, Uploader};
 use crate::render::interface::{STYLE_SET, STYLE_TEXTURES, STYLE_UNIFORMS, TABLE_TEXTURE};
 use crate::scene::Texture;
@@ -75,7 +75,7 @@ impl StyleSets {
 
     fn lut(&self, gpu: &Gpu, inks: &PressInks) -> Result<Arc<SampledImage>> {
         self.luts.get_or_make(inks, || {
-            upload(gpu, &Texture::new("the separation table", separation_lut(inks), false), LUT_SAMPLER)
+            upload(gpu, &Texture::new("the separation table", separation_lut(inks), false), NEAREST_SAMPLER)
         })
     }
 

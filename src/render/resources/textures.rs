@@ -13,7 +13,8 @@ use image::{Rgba, RgbaImage};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub const LUT_SAMPLER: SamplerDesc = SamplerDesc {
+/// For tables, and for images that are read a texel at a time.
+pub const NEAREST_SAMPLER: SamplerDesc = SamplerDesc {
     magnify: Filter::NEAREST,
     minify: Filter::NEAREST,
     mipmaps: None,
@@ -40,7 +41,7 @@ pub struct MaterialSets {
 
 const FILTERED: vk::FormatFeatureFlags = vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR;
 
-/// Each as data and as colour.
+/// Each with its Vulkan format for data, then for sRGB colour.
 const BLOCK_FORMATS: [(BlockFormat, [Format; 2]); 2] = [
     (BlockFormat::Bc7Rgba, [Format::BC7_UNORM_BLOCK, Format::BC7_SRGB_BLOCK]),
     (BlockFormat::Astc4x4Rgba, [Format::ASTC_4X4_UNORM_BLOCK, Format::ASTC_4X4_SRGB_BLOCK]),
@@ -65,7 +66,7 @@ fn as_linear(gpu: &Gpu, texture: &Texture) -> Option<Recoded> {
     is_wanted.then(|| (format, texture.levels.iter().map(linear_texels).collect()))
 }
 
-/// Its levels from `first` on.
+/// Makes an image of a texture's levels from `first` on.
 fn upload(
     gpu: &Gpu,
     uploader: &mut Uploader,
@@ -160,13 +161,13 @@ pub struct SampledImage {
 
 impl SampledImage {
     pub fn new(gpu: &Gpu, uploader: &mut Uploader, texture: &Texture, sampler: SamplerDesc) -> Result<Self> {
-        let image = upload(gpu, uploader, texture, 0, as_blocks(gpu, texture))?;
+        let image = upload(gpu, uploader, texture, 0, None)?;
         Ok(Self { image, sampler: Sampler::new(gpu, sampler)? })
     }
 
     /// For a descriptor that no shader reads.
     pub fn blank(gpu: &Gpu, uploader: &mut Uploader) -> Result<Self> {
-        Self::new(gpu, uploader, &white(), LUT_SAMPLER)
+        Self::new(gpu, uploader, &white(), NEAREST_SAMPLER)
     }
 
     pub fn binding(&self) -> Binding<'_> {

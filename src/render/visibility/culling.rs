@@ -2,9 +2,9 @@
 
 use super::batching::{BatchKey, DrawBatcher, Sides};
 use super::clusters::{Facing, Viewpoint};
+use super::cull_context::CullContext;
 use super::objects::ObjectVisibility;
 use super::pose::{PosedScene, RenderObject};
-use super::sight::Sight;
 use crate::gpu::DrawCommand;
 use crate::render::resources::{
     Batching, DrawOrder, DrawStates, GpuScene, LEAST_ROOM, MOST_EDGES_IN_DRAW, Primitives, ViewKind,
@@ -33,7 +33,7 @@ pub struct Culler<'a> {
     pub gpu_scene: &'a GpuScene,
     pub states: &'a DrawStates,
     pub posed: &'a PosedScene,
-    pub sight: &'a Sight<'a>,
+    pub context: &'a CullContext<'a>,
     /// A sky or a vast floor, which is larger, has no lines.
     pub largest_subject_radius: f32,
     pub scale: f32,
@@ -41,7 +41,7 @@ pub struct Culler<'a> {
 }
 
 /// One object in one state.
-struct Drawing<'a> {
+struct ObjectDraw<'a> {
     index: usize,
     object: &'a RenderObject,
     state: u32,
@@ -49,7 +49,7 @@ struct Drawing<'a> {
     batcher: &'a mut DrawBatcher,
 }
 
-impl Drawing<'_> {
+impl ObjectDraw<'_> {
     fn push(&mut self, sides: Sides, draw: DrawCommand, depth: f32) {
         let key = BatchKey { state: self.state, mirrored: self.object.mirrored, sides };
         self.batcher.push(key, self.batching.order, draw, depth);
@@ -88,18 +88,20 @@ impl Culler<'_> {
         if object.bounds.is_empty() {
             return;
         }
-        let is_near_view = !self.is_on || seen.is_in_view || self.sight.is_near_view(&object.bounds);
+        let is_near_view = !self.is_on || seen.is_in_view || self.context.is_near_view(&object.bounds);
         for &state in &self.states.of_material[object.variant as usize] {
             let batching = &self.states.batching[state as usize];
             let is_inside_view = match batching.view {
                 ViewKind::Light(_) if !self.is_on => !seen.caster.is_empty(),
-                ViewKind::Light(cascade) => !seen.caster.intersection(self.sight.cascades[cascade].region).is_empty(),
+                ViewKind::Light(cascade) => !seen.caster.intersection(self.context.cascades[cascade].region).is_empty(),
                 ViewKind::Camera => !self.is_on || seen.is_in_view || (is_near_view && batching.has_margin),
             };
-            if !is_inside_view || (self.sight.hides_any(batching.view) && !self.sight.shows(batching, &object.bounds)) {
+            if !is_inside_view
+                || (self.context.hides_any(batching.view) && !self.context.shows(batching, &object.bounds))
+            {
                 continue;
             }
-            let mut drawing = Drawing { index, object, state, batching, batcher };
+            let mut drawing = ObjectDraw { index, object, state, batching, batcher };
             match batching.primitives {
                 Primitives::Edges(list) => self.add_edges(&mut drawing, list),
                 _ => self.add_faces(&mut drawing, if batching.view == ViewKind::Camera { seen.depth } else { 0.0 }),
@@ -107,8 +109,8 @@ impl Culler<'_> {
         }
     }
 
-    fn add_faces(&self, drawing: &mut Drawing<'_>, depth: f32) {
-        let (object, view, frustum) = (drawing.object, drawing.batching.view, self.sight.frustum);
+    fn add_faces(&self, drawing: &mut ObjectDraw<'_>, depth: f32) {
+        let (object, view, frustum) = (drawing.object, drawing.batching.view, self.context.frustum);
         let Camera { eye, near, .. } = frustum.camera;
         let around = &self.posed.instance_bounds[self.gpu_scene.objects[drawing.index].instance as usize];
         let is_outside = view != ViewKind::Camera || around.distance_to(eye.into()) > 2.0 * near;
@@ -130,7 +132,7 @@ impl Culler<'_> {
 
         let (placement, mesh) = (self.placement(drawing), self.gpu_scene.objects[drawing.index].mesh as usize);
         let (viewpoint, openings) =
-            (Viewpoint::new(self.sight.place(view), placement), &self.gpu_scene.scene.meshes[mesh].openings);
+            (Viewpoint::new(self.context.place(view), placement), &self.gpu_scene.scene.meshes[mesh].openings);
         for cluster in &level.clusters {
             let (draw, bounds) = (object.piece(mesh_start, &cluster.indices), cluster.bounds.transformed(placement));
             let mut facing = viewpoint.facing(cluster);
@@ -143,7 +145,7 @@ impl Culler<'_> {
                 FaceKind { is_on_solid: is_outside && cluster.kind.is_on_solid && !is_seen_into(), ..cluster.kind };
             let is_unwanted = !facing.has_fronts
                 && (drawing.batching.cull == Cull::BACK || (drawing.batching.occludes && kind.is_on_solid));
-            if is_unwanted || (self.is_on && object.is_rigid && !self.sight.shows(drawing.batching, &bounds)) {
+            if is_unwanted || (self.is_on && object.is_rigid && !self.context.shows(drawing.batching, &bounds)) {
                 continue;
             }
             let depth = match drawing.batching.order {
@@ -159,30 +161,31 @@ impl Culler<'_> {
     }
 
     /// The coarsest level that will do, and where its mesh's indices start. `None` for the whole object as it is.
-    fn level(&self, Drawing { index, object, batching, .. }: &Drawing<'_>) -> Option<(&Level, u32)> {
+    fn level(&self, ObjectDraw { index, object, batching, .. }: &ObjectDraw<'_>) -> Option<(&Level, u32)> {
         // A blended part's clusters are what sorts it.
         if !object.has_choices || !(self.is_on || batching.order == DrawOrder::BackToFront) {
             return None;
         }
         let tolerance = match batching.view {
-            ViewKind::Light(cascade) => SHADOW_TOLERANCE * self.sight.cascades[cascade].transform.w,
+            ViewKind::Light(cascade) => SHADOW_TOLERANCE * self.context.cascades[cascade].transform.w,
             ViewKind::Camera => {
                 let most = (if batching.has_margin { OUTLINE_TOLERANCE } else { TOLERANCE })
-                    * self.sight.frustum.pixel_size_at(&object.bounds);
+                    * self.context.frustum.pixel_size_at(&object.bounds);
                 (TOLERANCE_OF_RADIUS * object.bounds.radius()).clamp(0.1 * most, most)
             }
         };
         let part = self.gpu_scene.part(&self.gpu_scene.objects[*index]);
         let levels = if batching.needs_only_shape && !part.shapes.is_empty() { &part.shapes } else { &part.levels };
-        let level = levels.iter().rfind(|level| level.error <= tolerance / object.stretch).unwrap_or(&levels[0]);
+        let is_fine_enough = |level: &&Level| self.is_on && level.error <= tolerance / object.stretch;
+        let level = levels.iter().rfind(is_fine_enough).unwrap_or(&levels[0]);
         Some((level, object.whole.first_index - part.levels[0].indices.start))
     }
 
     /// Those that have not faded out.
-    fn add_edges(&self, drawing: &mut Drawing<'_>, list: EdgeList) {
+    fn add_edges(&self, drawing: &mut ObjectDraw<'_>, list: EdgeList) {
         let (geometry, object) = (&self.gpu_scene.geometry, drawing.object);
         let least_room = |bounds: &Aabb| {
-            if self.is_on { LEAST_ROOM * self.scale * self.sight.frustum.pixel_size_at(bounds) } else { 0.0 }
+            if self.is_on { LEAST_ROOM * self.scale * self.context.frustum.pixel_size_at(bounds) } else { 0.0 }
         };
         if object.edge_room <= least_room(&object.bounds) || object.bounds.radius() > self.largest_subject_radius {
             return;
@@ -192,7 +195,7 @@ impl Culler<'_> {
             let own = run.bounds.filter(|_| self.is_on).map(|it| it.transformed(self.placement(drawing)));
             let least = least_room(&own.unwrap_or(object.bounds)) / object.stretch;
             let count = run.rooms.partition_point(|&room| room > least);
-            if count == 0 || own.is_some_and(|bounds| !self.sight.shows(drawing.batching, &bounds)) {
+            if count == 0 || own.is_some_and(|bounds| !self.context.shows(drawing.batching, &bounds)) {
                 continue;
             }
             for start in (0..count).step_by(MOST_EDGES_IN_DRAW) {
@@ -208,7 +211,7 @@ impl Culler<'_> {
         }
     }
 
-    fn placement(&self, drawing: &Drawing<'_>) -> &Affine3A {
+    fn placement(&self, drawing: &ObjectDraw<'_>) -> &Affine3A {
         &self.posed.placements[self.gpu_scene.objects[drawing.index].instance as usize]
     }
 }

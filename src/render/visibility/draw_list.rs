@@ -1,13 +1,13 @@
 //! Everything that one frame draws.
 
 use super::batching::{Batch, BatchKey, DrawBatcher, Sides};
+use super::cull_context::CullContext;
 use super::culling::Culler;
 use super::frustum::Frustum;
 use super::ground::ground_bounds;
 use super::objects::{ObjectVisibility, Visibility};
 use super::occlusion::OcclusionBuffer;
 use super::pose::PosedScene;
-use super::sight::Sight;
 use super::view::View;
 use crate::gpu::DrawCommand;
 use crate::render::config::RenderConfig;
@@ -87,11 +87,16 @@ impl DrawList {
 
         self.batcher.reset(states.all.len());
         let seen = (visibility, &self.of_objects[..]);
-        let sight =
-            &Sight::new((gpu_scene, states, posed), config, (&frustum, &self.uniforms), seen, &mut self.occlusion);
-        self.shadow_scissors = sight.cascades.iter().map(|it| it.scissor(fit.area)).collect();
+        let context = &CullContext::new(
+            (gpu_scene, states, posed),
+            config,
+            (&frustum, &self.uniforms),
+            seen,
+            &mut self.occlusion,
+        );
+        self.shadow_scissors = context.cascades.iter().map(|it| it.scissor(fit.area)).collect();
         let (largest_subject_radius, scale) = (framing.largest_subject_radius(), config.common().scale);
-        let culler = Culler { gpu_scene, states, posed, sight, largest_subject_radius, scale, is_on: config.culls() };
+        let culler = Culler { gpu_scene, states, posed, context, largest_subject_radius, scale, is_on: config.culls() };
         for (index, object) in
             self.of_objects.iter().enumerate().filter(|(index, _)| subset.is_none_or(|it| it[*index]))
         {

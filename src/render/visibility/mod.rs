@@ -2,6 +2,7 @@
 
 mod batching;
 mod clusters;
+mod cull_context;
 mod culling;
 mod draw_list;
 mod frustum;
@@ -12,7 +13,6 @@ mod occlusion;
 mod pose;
 mod receivers;
 mod shadow_fit;
-mod sight;
 mod view;
 
 pub use draw_list::DrawList;

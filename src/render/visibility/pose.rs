@@ -123,7 +123,7 @@ impl PosedScene {
                 },
                 variant: object.variant,
                 stretch,
-                edge_room: stretch * geometry.edges.most_room(object.edges),
+                edge_room: stretch * object.edge_room,
                 mirrored: placement.matrix3.determinant() < 0.0,
                 form: gpu_scene.variants[object.variant as usize].form,
                 has_choices: !part.shapes.is_empty() || !part.levels[0].clusters.is_empty(),

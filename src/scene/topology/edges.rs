@@ -13,7 +13,7 @@ const SMOOTHED_SHARE: f32 = 0.6;
 const BEVEL_WIDTH: f32 = 0.2;
 /// On a mesh with more faces, gentle folds are too close together to ink, whatever the setting.
 const MOST_FACES_WITH_FOLDS: usize = 30_000;
-/// Of the faces around one edge.
+/// Only this many of the faces around one edge are looked at.
 const MOST_FINS: usize = 16;
 
 /// Faces that are joined in any way.

@@ -28,6 +28,7 @@ pub struct PostShader {
     pub files: Vec<PathBuf>,
     /// Whether it may leave a pixel unwritten.
     pub discards: bool,
+    pub writes_alpha: bool,
     module: Module,
     resources: Vec<(Word, PostResource)>,
     uniforms: Uniforms,
@@ -53,7 +54,8 @@ impl PostShader {
         let variables = resources::keep_fragment_entry(&mut module)?;
         let mut uniforms = Uniforms::of_constants(&mut module)?;
         let resources = resources::assign(&module, &variables, &mut uniforms)?;
-        Ok(Self { name: name.into(), files, discards: reflect::alters_depth(&module), module, resources, uniforms })
+        let (discards, writes_alpha) = (reflect::alters_depth(&module), resources::writes_alpha(&module, &variables));
+        Ok(Self { name: name.into(), files, discards, writes_alpha, module, resources, uniforms })
     }
 
     /// One for each of its uniforms and specialization constants.

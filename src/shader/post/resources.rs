@@ -102,6 +102,13 @@ pub fn assign(
     Ok(resources)
 }
 
+/// Whether its output has four components. With three, alpha is undefined.
+pub fn writes_alpha(module: &Module, variables: &[Instruction]) -> bool {
+    let mut outputs = variables.iter().filter(|it| it.operands[0] == Operand::StorageClass(StorageClass::Output));
+    let pointee = |variable: &Instruction| inner_type(module, definition(module, variable.result_type)?);
+    outputs.any(|it| pointee(it).is_ok_and(|kind| float_count(module, kind) == 4))
+}
+
 fn image_named(name: &str) -> PostResource {
     let known = [("depth", PostResource::Depth), ("normal", PostResource::Normal)];
     known.into_iter().find(|(word, _)| name.to_lowercase().contains(word)).map_or(PostResource::Picture, |it| it.1)

@@ -26,9 +26,8 @@ pub enum Place {
 struct Uniform {
     param: Param,
     place: Place,
-    /// In words.
-    offset: usize,
-    count: usize,
+    /// In words, of each component.
+    offsets: Vec<usize>,
     is_float: bool,
 }
 
@@ -48,8 +47,12 @@ pub struct PostValues {
 struct Layout {
     place: Place,
     bytes: u64,
-    matrix_stride: u32,
+    /// From one column of a matrix to the next, and from one component of a vector to the next.
+    strides: [u32; 2],
 }
+
+/// Of anything but a matrix.
+const PACKED: [u32; 2] = [0, 4];
 
 impl Uniforms {
     /// Also renumbers the module's constants from zero, as pipelines give them.
@@ -59,7 +62,7 @@ impl Uniforms {
             let id = constant.result_id.unwrap_or_default();
             let Some(number) = decoration(module, id, None, Decoration::SpecId) else { continue };
             let name = name_of(module, id, None).map_or_else(|| format!("constant_{number}"), str::to_owned);
-            let layout = Layout { place: Place::Constants, bytes: 4 * all.0.len() as u64, matrix_stride: 0 };
+            let layout = Layout { place: Place::Constants, bytes: 4 * all.0.len() as u64, strides: PACKED };
             let own = all.add_numbers(module, &name, definition(module, constant.result_type)?, layout)?;
             own.param.default = match constant.operands.first() {
                 Some(&Operand::LiteralBit32(bits)) if own.is_float => Value::Float(f32::from_bits(bits)),
@@ -79,7 +82,7 @@ impl Uniforms {
     }
 
     pub fn add_block(&mut self, module: &Module, kind: &Instruction, place: Place) -> Result<()> {
-        self.add(module, "", kind, Layout { place, bytes: 0, matrix_stride: 0 })
+        self.add(module, "", kind, Layout { place, bytes: 0, strides: PACKED })
     }
 
     /// Adds each number or vector in a value, under the name that GLSL would give it.
@@ -92,16 +95,21 @@ impl Uniforms {
                     let bytes = layout.bytes + u64::from(number(Decoration::Offset));
                     let unnamed = || format!("uniform_{}", self.0.len());
                     let own_name = name_of(module, id, Some(member)).map_or_else(unnamed, str::to_owned);
+                    let row_major = [Operand::IdRef(id), Operand::LiteralBit32(member), Decoration::RowMajor.into()];
+                    let mut strides = [number(Decoration::MatrixStride), PACKED[1]];
+                    if module.annotations.iter().any(|it| it.operands == row_major) && strides[0] > 0 {
+                        strides.reverse();
+                    }
                     self.add(
                         module,
                         format!("{name}.{own_name}").trim_start_matches('.'),
                         definition(module, own.id_ref_any())?,
-                        Layout { bytes, matrix_stride: number(Decoration::MatrixStride), ..layout },
+                        Layout { bytes, strides, ..layout },
                     )?;
                 }
                 return Ok(());
             }
-            Op::TypeMatrix => (kind.operands[1].unwrap_literal_bit32(), layout.matrix_stride),
+            Op::TypeMatrix => (kind.operands[1].unwrap_literal_bit32(), layout.strides[0]),
             Op::TypeArray => {
                 let length = definition(module, kind.operands[1].id_ref_any())?;
                 let (Op::Constant, [Operand::LiteralBit32(count)]) = (length.class.opcode, &length.operands[..]) else {
@@ -132,7 +140,8 @@ impl Uniforms {
             _ => bail!("'{name}' is not made of 32-bit numbers"),
         };
         let most = if layout.place == Place::PushConstants { MAX_PUSH_BYTES } else { MAX_BLOCK_BYTES };
-        ensure!(layout.bytes + 4 * count as u64 <= most.into(), "'{name}' lies past the limit of {most} bytes");
+        let starts = (0..count as u64).map(|at| layout.bytes + at * u64::from(layout.strides[1]));
+        ensure!(starts.clone().all(|start| start + 4 <= most.into()), "'{name}' lies past the limit of {most} bytes");
         ensure!(self.0.len() < MAX_UNIFORMS, "there can be {MAX_UNIFORMS} uniforms");
 
         let is_float = matches!(single, Kind::Float(_));
@@ -143,7 +152,7 @@ impl Uniforms {
         let optional = count > 1 && name.to_lowercase().ends_with("resolution");
         // Two blocks may each have a member of one name.
         let candidates = (1..).map(|at| if at == 1 { name.to_owned() } else { format!("{name}_{at}") });
-        let mut keys = candidates.map(|name| format!("{}{name}", POST_PREFIX));
+        let mut keys = candidates.map(|name| format!("{POST_PREFIX}{name}"));
         let param = Param {
             name: keys.find(|key| self.params().all(|it| it.name != *key)).unwrap_or_default(),
             kind,
@@ -156,7 +165,8 @@ impl Uniforms {
                 _ => "A uniform of the post shader".into(),
             },
         };
-        self.0.push(Uniform { param, place: layout.place, offset: layout.bytes as usize / 4, count, is_float });
+        let offsets = starts.map(|start| start as usize / 4).collect();
+        self.0.push(Uniform { param, place: layout.place, offsets, is_float });
         self.0.last_mut().context("one was just added")
     }
 
@@ -166,9 +176,9 @@ impl Uniforms {
 
     pub fn fill<'a>(&self, value_of: impl Fn(&Param) -> &'a Value, [width, height]: [u32; 2]) -> PostValues {
         let mut values = PostValues::default();
-        for &Uniform { ref param, place, offset, count, is_float } in &self.0 {
+        for &Uniform { ref param, place, ref offsets, is_float } in &self.0 {
             let bits = |number: f32| if is_float { number.to_bits() } else { (number.round() as i32).cast_unsigned() };
-            let words = match value_of(param) {
+            let words: Vec<u32> = match value_of(param) {
                 Value::Auto => [width as f32, height as f32, 1.0, 1.0].map(bits).into(),
                 Value::Int(whole) => vec![whole.cast_unsigned()],
                 other => other.numbers().into_iter().map(bits).collect(),
@@ -177,12 +187,13 @@ impl Uniforms {
                 words.resize(words.len().max(length), 0);
                 words
             }
+            let end = offsets.last().map_or(0, |last| last + 1);
             let target = match place {
-                Place::Constants => grown(&mut values.constants, offset + count),
-                Place::Block(at) => grown(&mut values.blocks[at], offset + count),
+                Place::Constants => grown(&mut values.constants, end),
+                Place::Block(at) => grown(&mut values.blocks[at], end),
                 Place::PushConstants => &mut values.push_constants,
             };
-            target[offset..offset + count].copy_from_slice(&words[..count]);
+            offsets.iter().zip(words).for_each(|(&offset, word)| target[offset] = word);
         }
         values
     }

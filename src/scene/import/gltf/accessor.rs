@@ -94,7 +94,7 @@ fn place_among(picks: Option<&[u32]>, element: usize) -> Option<usize> {
 }
 
 impl Document {
-    /// An accessor's elements as `N` numbers each. A colour without alpha gets 1.
+    /// An accessor's elements as `N` numbers each. A colour without alpha gets 1 or more.
     pub fn floats<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>> {
         self.picked_floats(index, None)
     }
@@ -198,6 +198,7 @@ fn layout<T, const N: usize>(
 ) -> Result<(ComponentType, usize, [T; N])> {
     let width = valid(accessor.type_, "type")?.multiplicity();
     ensure!(width == N || (width, N) == (3, 4), "it has {width} components where {N} are needed");
+    // A missing alpha comes out as 1 or more whatever the type, and `pack_color` clamps it.
     let blank = std::array::from_fn(|at| convert(if at < width { 0.0 } else { f64::from(u16::MAX) }));
     Ok((valid(accessor.component_type, "component type")?.0, width, blank))
 }

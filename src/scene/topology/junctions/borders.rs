@@ -1,6 +1,6 @@
 //! Where two borders run along each other they are one edge, as between two meshes or at a T-junction.
 
-use super::search::{Found, Placed};
+use super::search::{Found, RigidObject};
 use crate::scene::topology::edges::{FLAT_DEGREES, fold_degrees};
 use crate::scene::{Aabb, BoxTree, Edge};
 use glam::Vec3;
@@ -11,7 +11,7 @@ use std::collections::HashSet;
 const MOST_BORDERS: usize = 40_000;
 
 struct Border<'a> {
-    object: &'a Placed<'a>,
+    object: &'a RigidObject<'a>,
     edge: &'a Edge,
     /// Its ends and its face's far corner, in the world.
     points: [Vec3; 3],
@@ -28,8 +28,8 @@ impl Border<'_> {
     }
 }
 
-pub fn find<'a>(objects: &'a [Placed<'a>]) -> Vec<Found<'a>> {
-    let of_object = |object: &'a Placed<'a>| {
+pub fn find<'a>(objects: &'a [RigidObject<'a>]) -> Vec<Found<'a>> {
+    let of_object = |object: &'a RigidObject<'a>| {
         object.edges.all().filter(|edge| edge.is_border()).map(move |edge| {
             let points = [0, 1, 2].map(|at| object.point(edge.vertices[at]));
             Border { object, edge, points, length: points[0].distance(points[1]) }

@@ -1,6 +1,6 @@
 //! Finds triangles that pass through each other, stand on each other or lie on each other.
 
-use super::search::{Found, Placed};
+use super::search::{Found, RigidObject};
 use crate::scene::topology::edges::{Piece, fold_degrees};
 use crate::scene::{Aabb, BoxTree, Edge};
 use glam::Vec3;
@@ -14,14 +14,14 @@ const DECAL_GAP: f32 = 2e-3;
 
 #[derive(Clone, Copy)]
 struct Triangle<'a> {
-    object: &'a Placed<'a>,
+    object: &'a RigidObject<'a>,
     /// In the world, anticlockwise from the front.
     corners: [Vec3; 3],
     area: f32,
     first_vertex: u32,
 }
 
-fn triangles<'a>(object: &'a Placed<'a>) -> impl Iterator<Item = Triangle<'a>> {
+fn triangles<'a>(object: &'a RigidObject<'a>) -> impl Iterator<Item = Triangle<'a>> {
     let is_mirrored = object.handedness() < 0;
     object.triangles.iter().map(move |&[a, b, c]| {
         let (b, c) = if is_mirrored { (c, b) } else { (b, c) };
@@ -77,7 +77,7 @@ impl Triangle<'_> {
     }
 }
 
-pub fn find<'a>(objects: &'a [Placed<'a>]) -> Vec<Found<'a>> {
+pub fn find<'a>(objects: &'a [RigidObject<'a>]) -> Vec<Found<'a>> {
     // Most of a scene may be a vast floor, so the size that counts is the median object's.
     let mut sizes: Vec<f32> = objects.iter().filter_map(|it| Some(triangles(it).next()?.piece_size())).collect();
     sizes.sort_by(f32::total_cmp);
@@ -88,7 +88,7 @@ pub fn find<'a>(objects: &'a [Placed<'a>]) -> Vec<Found<'a>> {
     }
     let tree = BoxTree::new(large.iter().take(MOST_LARGE).map(Triangle::bounds));
 
-    let of_object = |object: &'a Placed<'a>| {
+    let of_object = |object: &'a RigidObject<'a>| {
         // Within one piece, a junction that is no edge of the mesh comes with a border.
         let (has_borders, mut found) = (object.edges.all().any(Edge::is_border), Vec::new());
         for small in triangles(object).filter(|it| it.area > 0.0) {

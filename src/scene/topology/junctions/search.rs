@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 use std::collections::HashSet;
 
 /// An object that keeps its place among the others of its group, whatever the clip.
-pub struct Placed<'a> {
+pub struct RigidObject<'a> {
     pub key: ObjectKey,
     pub group: usize,
     pub placement: Affine3A,
@@ -21,11 +21,11 @@ pub struct Placed<'a> {
 
 pub enum Found<'a> {
     /// With its vertices in the world.
-    Line(&'a Placed<'a>, Edge, [Vec3; 4]),
+    Line(&'a RigidObject<'a>, Edge, [Vec3; 4]),
     Decal(ObjectKey),
 }
 
-pub fn rigid_objects<'a>(scene: &'a Scene, pieces: &'a [Vec<Piece>]) -> Vec<Placed<'a>> {
+pub fn rigid_objects<'a>(scene: &'a Scene, pieces: &'a [Vec<Piece>]) -> Vec<RigidObject<'a>> {
     let moving: HashSet<usize> = scene.clips.iter().flat_map(|clip| &clip.channels).map(|it| it.node).collect();
     let mut groups = Vec::with_capacity(scene.nodes.len());
     for (index, node) in scene.nodes.iter().enumerate() {
@@ -42,7 +42,7 @@ pub fn rigid_objects<'a>(scene: &'a Scene, pieces: &'a [Vec<Piece>]) -> Vec<Plac
             continue;
         }
         for ((part_index, part), &material) in (0..).zip(&mesh.parts).zip(&*instance.materials) {
-            objects.extend((part.topology == Topology::Triangles).then(|| Placed {
+            objects.extend((part.topology == Topology::Triangles).then(|| RigidObject {
                 key: (index, part_index),
                 group: groups[instance.node],
                 placement,
@@ -59,7 +59,7 @@ pub fn rigid_objects<'a>(scene: &'a Scene, pieces: &'a [Vec<Piece>]) -> Vec<Plac
     objects
 }
 
-impl Placed<'_> {
+impl RigidObject<'_> {
     pub fn handedness(&self) -> i8 {
         self.placement.matrix3.determinant().signum() as i8
     }

@@ -14,7 +14,7 @@ use crate::scene::Aabb;
 use crate::settings::Show;
 use glam::{Mat4, Vec3, Vec4};
 
-pub struct Sight<'a> {
+pub struct CullContext<'a> {
     pub frustum: &'a Frustum,
     pub cascades: Vec<Cascade>,
     /// How far an outline may reach, in pixels: an object out of view may have its outline in view.
@@ -26,7 +26,7 @@ pub struct Sight<'a> {
     places: [Vec4; 2],
 }
 
-impl<'a> Sight<'a> {
+impl<'a> CullContext<'a> {
     pub fn new(
         scene @ (_, states, posed): (&GpuScene, &DrawStates, &PosedScene),
         config: &RenderConfig,
