@@ -52,8 +52,9 @@ impl<'a> Job<'a> {
         );
         // Godot has uniforms of its own.
         let has_uniforms = wants_uniforms && target != Target::Godot;
-        // Wherever a parameter can be changed, it can turn the table on.
-        let may_read_table = !is_compiled_in && style.header.table_when.is_some();
+        // Wherever a parameter can be changed, it can turn the table on. WGSL has no macro to leave its binding out with.
+        let is_optional = !is_compiled_in && (target != Target::Wgsl || has_uniforms);
+        let may_read_table = is_optional && style.header.table_when.is_some();
         let has_table = styled.needs_table() || may_read_table;
         let stem = Path::new(&style.name).file_stem().unwrap_or_default().to_string_lossy();
         let name = identifier(options.name.as_deref().unwrap_or(&stem));
