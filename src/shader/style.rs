@@ -147,18 +147,21 @@ impl Style {
                 only_used,
             ))
         };
-        let own = Vec::from_iter(&variables(self, true)? - &variables(&Self::load("unlit")?, false)?).join("', '");
-        let rule = "a style cannot declare its own sampler, buffer, input or output";
-        ensure!(
-            own.is_empty(),
-            Error::in_shader(
-                &self.name,
-                format!(
-                    "{rule}, and this one has '{own}'; declare '//! param texture NAME = FILE' or another parameter"
-                )
-            )
+        let own = Vec::from_iter(&variables(self, true)? - &variables(&Self::load("unlit")?, false)?);
+        let Some(first) = own.first() else { return Ok(()) };
+        let declares = |line: &str| {
+            let code = line.split("//").next().unwrap_or_default();
+            code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == first)
+        };
+        let line = (1..).zip(self.source.text.lines()).find_map(|(number, line)| declares(line).then_some(number));
+        let message = format!(
+            "{}{}: a style cannot declare its own sampler, buffer, input or output, and this one has '{}'; \
+             declare '//! param texture NAME = FILE' or another parameter",
+            self.name,
+            line.map(|line| format!(":{line}")).unwrap_or_default(),
+            own.join("', '")
         );
-        Ok(())
+        Err(Error::Shader { file: self.name.clone().into(), line, message }.into())
     }
 }
 

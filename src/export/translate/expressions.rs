@@ -113,7 +113,8 @@ impl<'a> Writer<'a> {
                 Code { value: Some(number.into()), ..Code::literal(text, Type::Vector(Scalar::Uint, 1)) }
             }
             ExprData::FloatConst(number) => {
-                let is_plain = written.split('.').map(|digits| digits.parse::<u64>().is_ok()).eq([true, true]);
+                let is_plain = written.split('.').map(|digits| digits.parse::<u64>().is_ok()).eq([true, true])
+                    && (written.starts_with("0.") || !written.starts_with('0'));
                 Code::literal(if is_plain { written.into() } else { format!("{number:?}") }, FLOAT)
             }
             ExprData::DoubleConst(number) => {
