@@ -1,11 +1,13 @@
 //! Writes an export without harming what else is in its folder.
 
-use super::Files;
 use crate::files::{check_writable, read_limited, read_text, sha256, write_whole};
 use anyhow::{Context, Result, ensure};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
+
+/// Contents, by name.
+pub type Files = BTreeMap<String, Vec<u8>>;
 
 const RECORD: &str = ".inkpass-export";
 const HEADING: &str = "# The files that inkpass export wrote here, and so may replace.";

@@ -1,7 +1,9 @@
 //! The look as functions in a shading language, and the targets that are no more than that.
 
+use super::folder::Files;
+use super::job::Job;
 use super::translate::{Language, Translation};
-use super::{Files, Job, reference, templates};
+use super::{pictures, templates};
 use crate::shader::compile::Source;
 use anyhow::Result;
 use serde_json::json;
@@ -77,7 +79,7 @@ pub fn files(job: &Job<'_>, language: Language) -> Result<Files> {
     let surface = translation.declarations.iter().find(|it| it.source_name == "Surface").map(|it| it.text());
     let readme = job.fill("functions.md", json!({ "surface": surface, "hooks": hooks, "example": example_name }))?;
 
-    let mut files = reference::in_bands(job)?;
+    let mut files = pictures::in_bands(job)?;
     files.extend(job.image_files()?);
     files.insert("reference.obj".into(), job.fill("reference.obj", json!({}))?.into());
     files.insert("README.md".into(), readme.into());

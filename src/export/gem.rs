@@ -1,9 +1,12 @@
 //! The model in a reference picture. It has few enough faces for a fragment shader to test them all.
 
-use super::numbers;
+use super::reference;
+use super::templates::numbers;
+use crate::gpu::Gpu;
 use crate::render::Capture;
 use crate::scene::{Aabb, CREASE_DEGREES, Material, Mesh, Scene, Vertices};
-use crate::settings::KEY;
+use crate::settings::{KEY, Recipe};
+use anyhow::Result;
 use glam::{Affine3A, Vec3};
 use serde_json::{Value, json};
 
@@ -17,7 +20,7 @@ const EYE: [f32; 3] = [0.0, 1.25, 7.0];
 const FOV_DEGREES: f32 = 30.0;
 const LIGHT: [f32; 3] = [-0.48, 0.6, 0.64];
 
-pub fn scene() -> Scene {
+fn scene() -> Scene {
     let vertices = Vertices { positions: CORNERS.map(Vec3::from).into(), ..Vertices::default() };
     let mut mesh = Mesh::of_triangles(vertices, FACES.concat());
     mesh.smooth_last_part(0.1 * CREASE_DEGREES);
@@ -27,19 +30,22 @@ pub fn scene() -> Scene {
     scene
 }
 
-pub fn settings() -> Vec<(&'static str, String)> {
-    let text = |[x, y, z]: [f32; 3]| format!("{x},{y},{z}");
-    vec![
-        (KEY.camera_position, text(EYE)),
-        (KEY.camera_target, text([EYE[0], EYE[1], 0.0])),
-        (KEY.camera_fov, FOV_DEGREES.to_string()),
-        (KEY.camera_orbit, "auto".into()),
-        (KEY.light_direction, text(LIGHT)),
-        (KEY.shadow_size, "0".into()),
-    ]
+pub fn capture(gpu: &Gpu, recipe: &Recipe, has_black_outline: bool) -> Result<Capture> {
+    let [eye, target, light] = [EYE, [EYE[0], EYE[1], 0.0], LIGHT].map(|[x, y, z]| format!("{x},{y},{z}"));
+    let fov = FOV_DEGREES.to_string();
+    let mut settings = vec![
+        (KEY.camera_position, eye.as_str()),
+        (KEY.camera_target, &target),
+        (KEY.camera_fov, &fov),
+        (KEY.camera_orbit, "auto"),
+        (KEY.light_direction, &light),
+        (KEY.shadow_size, "0"),
+    ];
+    settings.extend(has_black_outline.then_some((KEY.outline_color, "#000000")));
+    reference::capture(gpu, recipe, scene(), &settings)
 }
 
-/// For templates. `frame` is the renderer's, of this scene with these settings.
+/// For templates. `frame` is from `capture`.
 pub fn facts(frame: &Capture) -> Value {
     let (uniforms, bounds) = (&frame.uniforms, Aabb::around(CORNERS.map(Vec3::from)));
     json!({

@@ -1,8 +1,10 @@
 //! The `godot` target: a project with materials, a post-process and a script that applies them.
 
+use super::folder::Files;
 use super::functions::{FOR_MODELS, FOR_PICTURES, library, translate};
+use super::job::Job;
 use super::translate::Language;
-use super::{Files, Job, reference, templates};
+use super::{pictures, templates};
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
@@ -11,7 +13,7 @@ const MATERIALS: [&str; 4] = ["surface", "hull", "post", "check"];
 
 pub fn files(job: &Job<'_>) -> Result<Files> {
     let (translation, _) = translate(job, Language::Godot, &[FOR_PICTURES, FOR_MODELS].concat())?;
-    let mut files = reference::in_bands(job)?;
+    let mut files = pictures::in_bands(job)?;
     files.insert(format!("{}.gdshaderinc", job.name), library(job, &translation)?.into());
 
     // As resources, they load with no import step, which would also alter the table's transparent texels.

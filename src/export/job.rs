@@ -1,10 +1,12 @@
 //! What every target starts from.
 
+use super::folder::Files;
+use super::options::{ExportOptions, Parameters, Target};
 use super::params::Params;
-use super::{ExportOptions, Files, Parameters, Target, gem, reference, templates};
+use super::templates::{self, numbers};
+use super::{gem, reference};
 use crate::files::{encode_data_png, encode_png};
 use crate::gpu::Gpu;
-use crate::param::Value as Setting;
 use crate::render::{RenderConfig, separation_lut};
 use crate::scene::image_file::{self, Reading};
 use crate::scene::{LEAST_WELDED, MAX_MITRE};
@@ -62,7 +64,7 @@ impl<'a> Job<'a> {
         let ink = RenderConfig::new(gpu, settings, None).outline_color(styled);
         // An outline in the paper's colour would show nothing in the reference.
         let in_black = ink == common.paper && styled.plate().is_none();
-        let (params, frame) = (Params::new(styled), reference::capture_gem(gpu, recipe, in_black)?);
+        let (params, frame) = (Params::new(styled), gem::capture(gpu, recipe, in_black)?);
         let whose = if style.files.is_empty() { "" } else { " The style's own code keeps its author's terms." };
         let facts = json!({
             "name": name, "target": target.name(), "summary": style.header.summary, "bind_group": bind_group,
@@ -130,11 +132,6 @@ fn merged(mut facts: Value, more: &Value) -> Value {
         facts[key] = value.clone();
     }
     facts
-}
-
-/// With no more digits than 32 bits hold.
-pub fn numbers(floats: impl Into<Vec<f32>>) -> Value {
-    Setting::Vector(floats.into()).to_json()
 }
 
 /// A name that is legal in every language and file system. GLSL reserves double underscores.

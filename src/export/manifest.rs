@@ -1,7 +1,8 @@
 //! `manifest.json`, from the descriptions that the renderer builds its own pipelines from.
 
+use super::job::Job;
 use super::specialization::{Constant, constants};
-use super::{Job, numbers};
+use super::templates::numbers;
 use crate::gpu::{BindingDesc, Blend, DrawCommand, LoadOp, SamplerDesc, Stream};
 use crate::param::Value as Setting;
 use crate::render::interface::{

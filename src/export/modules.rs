@@ -1,7 +1,9 @@
 //! The `spirv` target: the modules of every pass, with a manifest, a C header and the reference scene.
 
+use super::folder::Files;
+use super::job::Job;
 use super::manifest::{self, ExportedPass, WHITE};
-use super::{Files, Job, reference};
+use super::reference;
 use crate::files::encode_png;
 use crate::gpu::ShaderModule;
 use crate::scene::{BuiltIn, Scene};

@@ -1,8 +1,10 @@
 //! The `mpv` target: one user shader, with its images inside.
 
+use super::folder::Files;
 use super::functions::{FOR_PICTURES, translate};
+use super::job::{Job, TABLE};
+use super::pictures;
 use super::translate::Language;
-use super::{Files, Job, TABLE, reference};
 use crate::scene::linear_texels;
 use anyhow::Result;
 use image::RgbaImage;
@@ -17,7 +19,7 @@ pub fn files(job: &Job<'_>) -> Result<Files> {
         json!({ "name": format!("{}_{name}", job.name), "size": size, "is_table": is_table, "hex": hex::encode(bytes) })
     };
     let images: Vec<_> = job.images()?.into_iter().map(described).collect();
-    let mut files = reference::flat(job)?;
+    let mut files = pictures::flat(job)?;
     let hook = job.fill("mpv/hook", json!({ "code": translation.text(), "images": images }))?;
     files.insert(format!("{}.hook", job.name), hook.into());
     files.insert("README.md".into(), job.fill("mpv/README.md", json!({}))?.into());

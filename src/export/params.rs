@@ -1,6 +1,6 @@
 //! A style's parameters, as templates show them and as a uniform block holds them.
 
-use super::numbers;
+use super::templates::numbers;
 use crate::param::{Kind, Param};
 use crate::settings::Styled;
 use crate::shader::constants::{Scalar, construct, glsl_type, params_struct, scalars};

@@ -1,21 +1,14 @@
-//! The reference inputs, and what the renderer itself draws from them.
+//! How the renderer itself draws an export's reference.
 
-use super::{Files, Job, gem};
-use crate::files::encode_png;
 use crate::gpu::Gpu;
 use crate::render::{AUTO_SHADOW_SIZE, Capture, Look, RenderConfig, Renderer};
-use crate::scene::{Scene, color_chart};
+use crate::scene::Scene;
 use crate::settings::{KEY, Recipe, Settings, Styled};
-use crate::shader::Style;
-use crate::shader::compile::Source;
 use anyhow::Result;
-use image::{RgbImage, RgbaImage, imageops};
-use serde_json::json;
-use std::sync::Arc;
 
 /// The height of each of a picture's three bands. It is even, so that no 2x2 block of derivatives lies across two.
 pub const BAND: u32 = 128;
-const SIZE: [u32; 2] = [3 * BAND; 2];
+pub const SIZE: [u32; 2] = [3 * BAND; 2];
 
 /// An export has one way to draw.
 fn exported_techniques() -> [(&'static str, &'static str); 5] {
@@ -38,7 +31,7 @@ pub fn techniques_left_out(styled: &Styled) -> impl Iterator<Item = String> {
 }
 
 /// The user's settings, less those that belong to a model of theirs.
-fn settings(recipe: &Recipe, more: &[(&str, &str)]) -> Result<Settings> {
+pub fn settings(recipe: &Recipe, more: &[(&str, &str)]) -> Result<Settings> {
     let size = format!("{}x{}", SIZE[0], SIZE[1]);
     let fixed = [
         (KEY.size, size.as_str()),
@@ -64,7 +57,7 @@ fn settings(recipe: &Recipe, more: &[(&str, &str)]) -> Result<Settings> {
     Ok(Settings { materials: Default::default(), ..recipe.resolve_leniently()? })
 }
 
-fn draw(gpu: &Gpu, scene: Scene, settings: &Settings) -> Result<(Renderer, Look)> {
+pub fn draw(gpu: &Gpu, scene: Scene, settings: &Settings) -> Result<(Renderer, Look)> {
     let size = scene.picture;
     let renderer = Renderer::new(gpu, scene)?;
     let config = RenderConfig { is_reference: true, is_opaque_anyway: true, ..RenderConfig::new(gpu, settings, size) };
@@ -76,43 +69,4 @@ fn draw(gpu: &Gpu, scene: Scene, settings: &Settings) -> Result<(Renderer, Look)
 pub fn capture(gpu: &Gpu, recipe: &Recipe, scene: Scene, more: &[(&str, &str)]) -> Result<Capture> {
     let (mut renderer, look) = draw(gpu, scene, &settings(recipe, more)?)?;
     renderer.capture(&look)
-}
-
-pub fn capture_gem(gpu: &Gpu, recipe: &Recipe, in_black: bool) -> Result<Capture> {
-    let mut more = gem::settings();
-    more.extend(in_black.then(|| (KEY.outline_color, "#000000".into())));
-    capture(gpu, recipe, gem::scene(), &more.iter().map(|(key, value)| (*key, value.as_str())).collect::<Vec<_>>())
-}
-
-fn input() -> RgbaImage {
-    let chart = color_chart(SIZE[0], BAND);
-    RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| chart[(x, y % BAND)])
-}
-
-fn printed(job: &Job<'_>, style: Arc<Style>) -> Result<RgbImage> {
-    let mut settings = settings(job.recipe, &[])?;
-    settings.base.style = style;
-    let (mut renderer, look) = draw(job.gpu, Scene::from_image(input()), &settings)?;
-    renderer.picture(&look)
-}
-
-fn with_input(expected: RgbImage) -> Result<Files> {
-    Ok(Files::from([("input.png".into(), encode_png(input())?), ("expected.png".into(), encode_png(expected)?)]))
-}
-
-/// The input, and what `render` makes of it.
-pub fn flat(job: &Job<'_>) -> Result<Files> {
-    with_input(printed(job, job.styled.style.clone())?)
-}
-
-/// The input, and a picture of it in three bands: flat, on a dome beside the ground, and the gem in its place.
-/// The first two are the style's own source, untouched by export, in the real main pass but fed by `reference_surface`.
-pub fn in_bands(job: &Job<'_>) -> Result<Files> {
-    let Style { source, header, .. } = &*job.styled.style;
-    let text = format!("{}#line 1\n{}", job.fill("reference", json!({}))?, source.text);
-    let wrapped = Style::from_source(Source { name: source.name.clone(), text }, header.clone())?;
-    let mut expected = printed(job, Arc::new(wrapped))?;
-    let gem = imageops::crop_imm(&job.gem_picture, 0, 2 * BAND, SIZE[0], BAND).to_image();
-    imageops::replace(&mut expected, &gem, 0, i64::from(2 * BAND));
-    with_input(expected)
 }

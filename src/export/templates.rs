@@ -1,6 +1,6 @@
 //! The text in `assets/export`.
 
-use crate::param::srgb_from_linear;
+use crate::param::{Value, srgb_from_linear};
 use anyhow::Result;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
@@ -37,4 +37,9 @@ pub fn fill(name: &str, context: &serde_json::Value) -> Result<String> {
 
 fn escaped(text: &str, replacement: impl Fn(char) -> Option<String>) -> String {
     text.chars().map(|letter| replacement(letter).unwrap_or_else(|| letter.into())).collect()
+}
+
+/// With no more digits than 32 bits hold.
+pub fn numbers(floats: impl Into<Vec<f32>>) -> serde_json::Value {
+    Value::Vector(floats.into()).to_json()
 }

@@ -1,9 +1,11 @@
 //! GLSL's built-in functions in the other languages.
 
-use super::expressions::{Code, Precedence, list};
+use super::code::{Code, Precedence, list};
+use super::language::Language;
 use super::operators::joined;
+use super::source::Span;
 use super::types::{BOOL, FLOAT, Scalar, Type, UNKNOWN};
-use super::{Language, Span, Writer};
+use super::writer::Writer;
 use anyhow::Result;
 
 /// What a function converts its arguments to.

@@ -1,9 +1,12 @@
 //! Calls of the shader's own functions.
 
-use super::declarations::{Kind, Parameter};
-use super::expressions::{Code, list};
+use super::code::{Code, list};
+use super::declarations::Parameter;
+use super::items::Kind;
+use super::language::Language;
+use super::source::Span;
 use super::types::Type;
-use super::{Language, Span, Writer};
+use super::writer::Writer;
 use anyhow::Result;
 use glsl_lang::ast::{Expr, ExprData, FunIdentifier, FunIdentifierData};
 

@@ -1,9 +1,11 @@
 //! Constructors and conversions, in the few forms that every language has.
 
-use super::expressions::{Code, list};
-use super::layout::Line;
+use super::code::{Code, list};
+use super::language::Language;
+use super::layout::{Declaration, Line};
+use super::source::Span;
 use super::types::{FLOAT, Scalar, Type};
-use super::{Declaration, Language, Span, Writer};
+use super::writer::Writer;
 use anyhow::Result;
 
 impl Writer<'_> {

@@ -1,9 +1,10 @@
 //! Blocks, branches, loops and jumps.
 
-use super::expressions::{Code, Precedence};
+use super::code::{Code, Precedence};
+use super::language::Language;
 use super::layout::Line;
 use super::types::{BOOL, Type};
-use super::{Language, Writer};
+use super::writer::Writer;
 use anyhow::Result;
 use glsl_lang::ast::{
     CaseLabelData, Condition, ConditionData, Expr, ForInitStatementData, IterationStatementData, JumpStatementData,

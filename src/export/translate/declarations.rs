@@ -1,39 +1,21 @@
-//! What is at the top level: structs, variables and functions.
+//! Writes structs, global variables and functions.
 
+use super::code::Code;
 use super::control_flow::may_reach_end;
-use super::expressions::Code;
-use super::layout::Line;
+use super::items::{Item, Kind};
+use super::language::Language;
+use super::layout::{Declaration, Line};
 use super::names::Assigned;
-use super::source::start;
-use super::statements::{Variable, has_storage, variables};
+use super::source::{Span, start};
+use super::statements::has_storage;
 use super::types::Type;
-use super::{Body, Declaration, Language, Span, Writer};
+use super::writer::{Body, Writer};
 use anyhow::{Context, Result};
 use glsl_lang::ast::{
-    CompoundStatement, DeclarationData, ExternalDeclarationData, FunctionParameterDeclaration,
-    FunctionParameterDeclarationData, FunctionPrototype, StorageQualifierData as Storage, StructSpecifier,
-    TranslationUnit, TypeSpecifierNonArrayData,
+    CompoundStatement, FunctionParameterDeclaration, FunctionParameterDeclarationData, FunctionPrototype,
+    StorageQualifierData as Storage, StructSpecifier,
 };
 use glsl_lang::visitor::Host;
-
-#[derive(Clone, Copy)]
-pub enum Kind<'a> {
-    Struct(&'a StructSpecifier),
-    Variable(Variable<'a>),
-    Function(&'a FunctionPrototype, Option<&'a CompoundStatement>),
-}
-
-pub struct Item<'a> {
-    name: &'a str,
-    at: Span,
-    pub kind: Kind<'a>,
-    /// Its name in the translation, once it has one.
-    given_name: Option<String>,
-    is_written: bool,
-    /// A variable as an expression, once it is written.
-    pub code: Option<Code>,
-    pub has_side_effects: bool,
-}
 
 #[derive(Clone, PartialEq)]
 pub struct Parameter<'a> {
@@ -41,42 +23,6 @@ pub struct Parameter<'a> {
     pub ty: Type,
     /// `out` or `inout`.
     pub output: Option<&'static str>,
-}
-
-impl<'a> Item<'a> {
-    fn new(name: &'a str, at: Span, kind: Kind<'a>) -> Self {
-        Self { name, at, kind, given_name: None, is_written: false, code: None, has_side_effects: false }
-    }
-
-    fn of_struct(fields: &'a StructSpecifier) -> Self {
-        Self::new(fields.name.as_ref().map_or("Struct", |it| it.as_str()), fields.span, Kind::Struct(fields))
-    }
-}
-
-pub fn items(tree: &TranslationUnit) -> Vec<Item<'_>> {
-    let mut items = Vec::new();
-    for external in &tree.0 {
-        match &**external {
-            ExternalDeclarationData::FunctionDefinition(it) => {
-                let kind = Kind::Function(&it.prototype, Some(&it.statement));
-                items.push(Item::new(it.prototype.name.as_str(), external.span, kind));
-            }
-            ExternalDeclarationData::Declaration(declaration) => match &**declaration {
-                DeclarationData::FunctionPrototype(it) => {
-                    items.push(Item::new(it.name.as_str(), external.span, Kind::Function(it, None)));
-                }
-                DeclarationData::InitDeclaratorList(list) => {
-                    if let TypeSpecifierNonArrayData::Struct(fields) = &*list.head.ty.ty.ty {
-                        items.push(Item::of_struct(fields));
-                    }
-                    items.extend(variables(list).into_iter().map(|it| Item::new(it.name, it.at, Kind::Variable(it))));
-                }
-                _ => {}
-            },
-            ExternalDeclarationData::Preprocessor(_) => {}
-        }
-    }
-    items
 }
 
 fn output_of(parameter: &FunctionParameterDeclaration) -> Option<&'static str> {

@@ -1,6 +1,6 @@
 //! Lines of code as text: indents, comments and wrapping.
 
-use super::{Declaration, Span, Translation, Writer};
+use super::source::Span;
 use anyhow::Result;
 
 const WIDTH: usize = 120;
@@ -47,6 +47,16 @@ fn text(lines: &[Line]) -> String {
     lines.iter().map(Line::text).collect()
 }
 
+/// A struct, constant or function.
+pub struct Declaration {
+    /// Its name in the source.
+    pub source_name: String,
+    /// With its comment, and a function's signature.
+    pub head: Vec<Line>,
+    /// A function's statements.
+    pub body: Option<Vec<Line>>,
+}
+
 impl Declaration {
     pub fn text(&self) -> String {
         text(&self.head) + &self.body.as_ref().map(|body| text(body) + "}\n").unwrap_or_default()
@@ -60,36 +70,9 @@ impl Declaration {
     }
 }
 
-impl Translation {
-    pub fn text(&self) -> String {
-        paragraphs(&self.declarations)
-    }
-
-    /// Takes out all that follows a declaration, as text.
-    pub fn take_after(&mut self, source_name: &str) -> String {
-        let kept = self.declarations.iter().position(|it| it.source_name == source_name).map_or(0, |at| at + 1);
-        paragraphs(&self.declarations.split_off(kept))
-    }
-}
-
-fn paragraphs(declarations: &[Declaration]) -> String {
+pub fn paragraphs(declarations: &[Declaration]) -> String {
     let texts: Vec<String> = declarations.iter().map(Declaration::text).collect();
     let is_one_line = |at: usize| texts.get(at).is_some_and(|text| text.lines().count() == 1);
     let gap = |at: usize| if is_one_line(at) && is_one_line(at.wrapping_sub(1)) { "" } else { "\n" };
     texts.iter().enumerate().flat_map(|(at, text)| [gap(at), text]).collect()
-}
-
-impl Writer<'_> {
-    /// Runs `write` for what is at `at`, with the comments that it has there.
-    pub(super) fn with_comments<T>(&mut self, at: Span, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let above = self.unit.comments_above(at).into_iter();
-        self.body.lines.extend(above.map(|comment| Line { comment, ..Line::default() }));
-        let outer = std::mem::replace(&mut self.body.at, at);
-        let result = write(self)?;
-        if let Some(last) = self.body.lines.last_mut().filter(|last| last.code != "}" && last.comment.is_none()) {
-            last.comment = self.unit.comment_after(at);
-        }
-        self.body.at = outer;
-        Ok(result)
-    }
 }

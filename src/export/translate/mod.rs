@@ -6,60 +6,31 @@
 
 mod builtins;
 mod calls;
+mod code;
 mod constructors;
 mod control_flow;
 mod declarations;
 mod expressions;
+mod items;
+mod language;
 mod layout;
 mod names;
 mod operators;
 mod source;
+mod spelling;
 mod statements;
 mod types;
 mod verify;
+mod writer;
+
+pub use language::Language;
 
 use crate::shader::compile::{Includer, Source};
-use anyhow::Result;
-use declarations::Item;
-use glsl_lang::ast::NodeSpan;
-use layout::Line;
-use names::Locals;
+use anyhow::{Result, anyhow};
+use layout::{Declaration, paragraphs};
 use source::Unit;
 use std::collections::HashSet;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Glsl,
-    Essl,
-    Hlsl,
-    Wgsl,
-    Godot,
-    /// GLSL in one of mpv's user shaders.
-    Hook,
-}
-
-impl Language {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Glsl => "GLSL",
-            Self::Essl => "GLSL ES 3.00",
-            Self::Hlsl => "HLSL",
-            Self::Wgsl => "WGSL",
-            Self::Godot => "Godot's shading language",
-            Self::Hook => "a hook's GLSL",
-        }
-    }
-}
-
-/// A struct, constant or function.
-pub struct Declaration {
-    /// Its name in the source.
-    pub source_name: String,
-    /// With its comment, and a function's signature.
-    head: Vec<Line>,
-    /// A function's statements.
-    body: Option<Vec<Line>>,
-}
+use writer::{Body, Writer};
 
 pub struct Translation {
     pub declarations: Vec<Declaration>,
@@ -75,7 +46,7 @@ impl Translation {
             unit: &unit,
             language,
             prefix,
-            items: declarations::items(&tree),
+            items: items::items(&tree),
             taken: HashSet::new(),
             written: Vec::new(),
             resets: Vec::new(),
@@ -89,58 +60,25 @@ impl Translation {
     pub fn extensions(&self) -> &[String] {
         &self.unit.extensions
     }
-}
 
-type Span = Option<NodeSpan>;
-
-struct Writer<'a> {
-    unit: &'a Unit,
-    language: Language,
-    prefix: &'a str,
-    items: Vec<Item<'a>>,
-    /// The top-level names that have been given out.
-    taken: HashSet<String>,
-    written: Vec<Declaration>,
-    /// The statements that give global variables their first values.
-    resets: Vec<Line>,
-    body: Body,
-}
-
-/// The declaration that is being written.
-#[derive(Default)]
-struct Body {
-    lines: Vec<Line>,
-    locals: Locals,
-    /// Where in the source its present statement is.
-    at: Span,
-    /// `None` outside a function.
-    returns: Option<types::Type>,
-    takes_derivatives: bool,
-    /// Whether it discards, or writes to a global variable.
-    has_side_effects: bool,
-}
-
-impl Writer<'_> {
-    fn emit(&mut self, code: impl Into<String>) {
-        self.body.lines.push(Line { code: code.into(), at: self.body.at, ..Line::default() });
+    pub fn text(&self) -> String {
+        paragraphs(&self.declarations)
     }
 
-    /// Runs `write`, and returns the lines that it would have emitted.
-    fn aside<T>(&mut self, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Vec<Line>, T)> {
-        let start = self.body.lines.len();
-        let result = write(self)?;
-        Ok((self.body.lines.split_off(start), result))
+    /// Takes out all that follows a declaration, as text.
+    pub fn take_after(&mut self, source_name: &str) -> String {
+        let kept = self.declarations.iter().position(|it| it.source_name == source_name).map_or(0, |at| at + 1);
+        paragraphs(&self.declarations.split_off(kept))
     }
 
-    fn emit_indented(&mut self, lines: Vec<Line>) {
-        self.body.lines.extend(lines.into_iter().map(|line| Line { depth: line.depth + 1, ..line }));
-    }
-
-    fn refusal(&self, at: Span, reason: &str) -> anyhow::Error {
-        self.unit.error(at.or(self.body.at), reason)
-    }
-
-    fn lacks(&self, at: Span, what: &str) -> anyhow::Error {
-        self.refusal(at, &format!("{} has no {what}", self.language.name()))
+    /// Reports what the language's compiler refuses, at the user's own line.
+    pub fn verify(&self) -> Result<()> {
+        let Some((faulty, message)) = verify::fault(self.language, self.extensions(), &self.text()) else {
+            return Ok(());
+        };
+        let reason = format!("this does not compile as {}: {message}", self.language.name());
+        let mut lines = self.declarations.iter().flat_map(|it| it.head.iter().chain(it.body.iter().flatten()));
+        let found = lines.rfind(|line| line.at.is_some() && line.text().lines().any(|it| it == faulty));
+        Err(found.map_or_else(|| anyhow!("{reason}"), |line| self.unit.error(line.at, &reason)))
     }
 }

@@ -1,7 +1,8 @@
 //! Names that are legal in the target language, and stand for one thing each.
 
-use super::expressions::Code;
-use super::{Language, Writer, builtins};
+use super::builtins;
+use super::language::Language;
+use super::writer::Writer;
 use glsl_lang::ast::{Expr, ExprData, FunIdentifierData, UnaryOpData};
 use glsl_lang::visitor::{Visit, Visitor};
 use std::collections::HashSet;
@@ -18,22 +19,6 @@ const GODOT_KEYWORDS: &str = "E PI TAU TIME UV COLOR NORMAL VERTEX ALPHA LIGHT V
 /// `godot` target, and Godot's own hints.
 const GODOT_PREFIXES: [&str; 10] =
     ["object_", "outline_", "paper_", "screen_", "style_", "texture_", "v_", "filter_", "hint_", "repeat_"];
-
-/// The variables of a function.
-#[derive(Default)]
-pub struct Locals {
-    /// By their names in the source, innermost last.
-    pub visible: Vec<(String, Code)>,
-    /// The names in the source of those that change.
-    pub assigned: HashSet<String>,
-    temporaries: usize,
-}
-
-impl Locals {
-    pub fn find(&self, name: &str) -> Option<&Code> {
-        self.visible.iter().rfind(|(own, _)| own == name).map(|(_, code)| code)
-    }
-}
 
 impl Writer<'_> {
     fn is_keyword(&self, name: &str) -> bool {

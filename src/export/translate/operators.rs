@@ -1,8 +1,9 @@
 //! Binary operators.
 
-use super::expressions::{Code, Precedence};
+use super::code::{Code, Precedence};
+use super::language::Language;
 use super::types::{BOOL, FLOAT, INT, Scalar, Type, UNKNOWN};
-use super::{Language, Writer};
+use super::writer::Writer;
 use anyhow::Result;
 use glsl_lang::ast::Expr;
 

@@ -1,11 +1,13 @@
 //! The preprocessed text, and the way back from it to users' files, lines and comments.
 
-use super::Span;
 use crate::error::Error;
 use crate::shader::compile::{Includer, Source, preprocess};
 use anyhow::Result;
 use glsl_lang::ast::{IdentifierData, NodeSpan, TranslationUnit};
 use glsl_lang::parse::{DefaultParse, ParseContext};
+
+/// Where in the preprocessed text something is.
+pub type Span = Option<NodeSpan>;
 
 pub struct Unit {
     text: String,

@@ -1,39 +1,17 @@
 //! Statements that declare or change variables.
 
-use super::expressions::Code;
+use super::code::Code;
+use super::items::{Variable, variables};
+use super::language::Language;
 use super::layout::Line;
 use super::names::root_of;
 use super::types::{INT, Type};
-use super::{Language, Span, Writer};
+use super::writer::Writer;
 use anyhow::Result;
 use glsl_lang::ast::{
-    ArraySpecifier, AssignmentOp, Declaration, DeclarationData, Expr, ExprData, FullySpecifiedType, InitDeclaratorList,
-    Initializer, InitializerData, StorageQualifierData as Storage, TypeQualifier, TypeQualifierSpecData, UnaryOpData,
+    AssignmentOp, Declaration, DeclarationData, Expr, ExprData, FullySpecifiedType, Initializer, InitializerData,
+    StorageQualifierData as Storage, TypeQualifier, TypeQualifierSpecData, UnaryOpData,
 };
-
-#[derive(Clone, Copy)]
-pub struct Variable<'a> {
-    pub name: &'a str,
-    pub at: Span,
-    ty: &'a FullySpecifiedType,
-    array: Option<&'a ArraySpecifier>,
-    initializer: Option<&'a Initializer>,
-}
-
-pub fn variables(list: &InitDeclaratorList) -> Vec<Variable<'_>> {
-    let (head, ty) = (&list.head, &list.head.ty);
-    let first = head.name.iter().map(|name| (name, head.span, &head.array_specifier, &head.initializer));
-    let rest = list.tail.iter().map(|it| (&it.ident.ident, it.span, &it.ident.array_spec, &it.initializer));
-    (first.chain(rest))
-        .map(|(name, at, array, initializer)| Variable {
-            name: name.as_str(),
-            at,
-            ty,
-            array: array.as_ref(),
-            initializer: initializer.as_ref(),
-        })
-        .collect()
-}
 
 pub fn has_storage(qualifier: Option<&TypeQualifier>, storage: &Storage) -> bool {
     let mut all = qualifier.into_iter().flat_map(|it| &it.qualifiers);

@@ -1,0 +1,46 @@
+//! `input.png` and `expected.png`.
+
+use super::folder::Files;
+use super::job::Job;
+use super::reference::{BAND, SIZE, draw, settings};
+use crate::files::encode_png;
+use crate::scene::{Scene, color_chart};
+use crate::shader::Style;
+use crate::shader::compile::Source;
+use anyhow::Result;
+use image::{RgbImage, RgbaImage, imageops};
+use serde_json::json;
+use std::sync::Arc;
+
+fn input() -> RgbaImage {
+    let chart = color_chart(SIZE[0], BAND);
+    RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| chart[(x, y % BAND)])
+}
+
+fn printed(job: &Job<'_>, style: Arc<Style>) -> Result<RgbImage> {
+    let mut settings = settings(job.recipe, &[])?;
+    settings.base.style = style;
+    let (mut renderer, look) = draw(job.gpu, Scene::from_image(input()), &settings)?;
+    renderer.picture(&look)
+}
+
+fn with_input(expected: RgbImage) -> Result<Files> {
+    Ok(Files::from([("input.png".into(), encode_png(input())?), ("expected.png".into(), encode_png(expected)?)]))
+}
+
+/// The input, and what `render` makes of it.
+pub fn flat(job: &Job<'_>) -> Result<Files> {
+    with_input(printed(job, job.styled.style.clone())?)
+}
+
+/// The input, and a picture of it in three bands: flat, on a dome beside the ground, and the gem in its place.
+/// The first two are the style's own source, untouched by export, in the real main pass but fed by `reference_surface`.
+pub fn in_bands(job: &Job<'_>) -> Result<Files> {
+    let Style { source, header, .. } = &*job.styled.style;
+    let text = format!("{}#line 1\n{}", job.fill("reference", json!({}))?, source.text);
+    let wrapped = Style::from_source(Source { name: source.name.clone(), text }, header.clone())?;
+    let mut expected = printed(job, Arc::new(wrapped))?;
+    let gem = imageops::crop_imm(&job.gem_picture, 0, 2 * BAND, SIZE[0], BAND).to_image();
+    imageops::replace(&mut expected, &gem, 0, i64::from(2 * BAND));
+    with_input(expected)
+}
