@@ -19,6 +19,8 @@ pub(super) struct Entry {
     pub material: Option<String>,
     pub key: String,
     pub value: String,
+    /// The value if it is taken for a file, which a preset names from its own folder.
+    pub path: String,
     /// The preset that it came from.
     pub origin: Option<String>,
 }
@@ -70,11 +72,10 @@ fn parse(name: &str, text: &str) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for (material, keys) in sections {
         ensure!(keys.is_table(), "write each material as a table: [materials.NAME]");
-        for (key, mut value) in flatten("", &keys) {
-            if key == KEY.style && Style::is_file(&value) {
-                value = path_beside(name, &value);
-            }
-            entries.push(Entry { material: material.clone(), key, value, origin: Some(name.into()) });
+        for (key, value) in flatten("", &keys) {
+            let path = path_beside(name, value.trim());
+            let value = if key == KEY.style && Style::is_file(&value) { path.clone() } else { value };
+            entries.push(Entry { material: material.clone(), key, value, path, origin: Some(name.into()) });
         }
     }
     Ok(entries)

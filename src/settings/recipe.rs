@@ -5,7 +5,7 @@ use super::preset::{self, Entry, names_post};
 use super::resolved::{Settings, Styled, has_param, material_may_set, params_of, yields_to_style};
 use super::values::Values;
 use crate::error::Error;
-use crate::files::{nearest, path_beside};
+use crate::files::nearest;
 use crate::param::{Kind, POST_PREFIX, Param};
 use crate::shader::{PostShader, Style};
 use anyhow::{Context, Result, bail, ensure};
@@ -48,7 +48,8 @@ impl Recipe {
         let (material, key) = split_key(key.trim());
         let material = material.map(str::to_owned);
         self.entries.retain(|entry| entry.origin.is_some() || entry.material != material || entry.key != key);
-        self.entries.push(Entry { material, key: key.into(), value: value.to_string(), origin: None });
+        let value = value.to_string();
+        self.entries.push(Entry { material, key: key.into(), path: value.trim().into(), value, origin: None });
         self
     }
 
@@ -62,10 +63,13 @@ impl Recipe {
 
     /// Every file behind the settings that this recipe resolved to: presets, styles and their includes.
     pub fn files<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = &'a Path> {
-        // A preset's own style is read to check the preset's keys, even when a flag overrides it.
-        let named = self.entries.iter().filter(|entry| entry.key == KEY.style && Style::is_file(&entry.value));
+        // A preset's own shaders are read to check the preset's keys, even when a flag overrides them.
+        let named = self.entries.iter().filter(|entry| {
+            (entry.key == KEY.style && Style::is_file(&entry.value))
+                || (entry.key == KEY.post && names_post(&entry.value))
+        });
         let read = self.preset_files.iter().chain(settings.shader_files()).map(PathBuf::as_path);
-        read.chain(named.map(|entry| Path::new(entry.value.trim())))
+        read.chain(named.map(|entry| Path::new(&entry.path)))
     }
 
     /// Loads the styles and checks every value.
@@ -133,7 +137,7 @@ impl Recipe {
         for entry in entries {
             if let Some(param) = find(&entry.key) {
                 let is_file = param.kind == Kind::Texture || (entry.key == KEY.post && post.is_some());
-                let text = if is_file { &entry.path() } else { &entry.value };
+                let text = if is_file { &entry.path } else { &entry.value };
                 values.insert(param.name.clone(), param.parse(text).map_err(|error| entry.blame(error))?);
             }
         }
@@ -186,11 +190,6 @@ impl Recipe {
 }
 
 impl Entry {
-    /// Its value as a file, which a preset names from its own folder.
-    fn path(&self) -> String {
-        self.origin.as_ref().map_or_else(|| self.value.trim().into(), |preset| path_beside(preset, self.value.trim()))
-    }
-
     fn blame(&self, error: anyhow::Error) -> anyhow::Error {
         match &self.origin {
             Some(preset) => error.context(preset.clone()),
@@ -209,11 +208,13 @@ struct Shaders {
 impl Shaders {
     fn post_chosen_by<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>) -> Result<Option<Arc<PostShader>>> {
         let chosen = entries.filter(|entry| entry.key == KEY.post && entry.material.is_none()).last();
-        let Some(path) = chosen.filter(|entry| names_post(&entry.value)).map(Entry::path) else { return Ok(None) };
-        if !self.posts.contains_key(&path) {
-            self.posts.insert(path.clone(), Arc::new(PostShader::load(&path)?));
+        let Some(path) = chosen.filter(|entry| names_post(&entry.value)).map(|entry| &entry.path) else {
+            return Ok(None);
+        };
+        if !self.posts.contains_key(path) {
+            self.posts.insert(path.clone(), Arc::new(PostShader::load(path)?));
         }
-        Ok(self.posts.get(&path).cloned())
+        Ok(self.posts.get(path).cloned())
     }
 
     /// The style that the last of these entries to name one chooses.

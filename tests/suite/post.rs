@@ -63,6 +63,15 @@ fn its_uniforms_and_constants_are_settings_that_a_preset_keeps() {
 }
 
 #[test]
+fn a_presets_shader_is_an_input_even_when_a_flag_overrides_it() {
+    let folder = Folder::new();
+    let shader = folder.write("own/p.frag", TINT);
+    let preset = folder.write("own/p.toml", "post = 'p.frag'");
+    let recipe = inkpass::Recipe::new().preset(preset.to_str().unwrap()).unwrap().set("post", "none");
+    assert!(recipe.files(&recipe.resolve().unwrap()).any(|path| path == shader));
+}
+
+#[test]
 fn spirv_from_hlsl_runs_with_its_own_entry_point_and_separate_samplers() {
     let source = "Texture2D image : register(t0); SamplerState smooth : register(s1);
         cbuffer Values : register(b2) { float level; };
