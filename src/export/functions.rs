@@ -86,7 +86,7 @@ pub fn files(job: &Job<'_>, language: Language) -> Result<Files> {
     files.insert(format!("{}.{extension}", job.name), library.into());
     files.insert(example_name, example.into());
     if job.has_uniforms {
-        files.insert("uniforms.bin".into(), job.params.block.clone());
+        files.insert("uniforms.bin".into(), job.uniform_block.clone());
     }
     Ok(files)
 }

@@ -1,11 +1,10 @@
 //! The model in a reference picture. It has few enough faces for a fragment shader to test them all.
 
-use super::reference;
+use super::reference::Reference;
 use super::templates::numbers;
-use crate::gpu::Gpu;
 use crate::render::Capture;
 use crate::scene::{Aabb, CREASE_DEGREES, Material, Mesh, Scene, Vertices};
-use crate::settings::{KEY, Recipe};
+use crate::settings::KEY;
 use anyhow::Result;
 use glam::{Affine3A, Vec3};
 use serde_json::{Value, json};
@@ -30,7 +29,7 @@ fn scene() -> Scene {
     scene
 }
 
-pub fn capture(gpu: &Gpu, recipe: &Recipe, has_black_outline: bool) -> Result<Capture> {
+pub fn capture(reference: Reference<'_>, has_black_outline: bool) -> Result<Capture> {
     let [eye, target, light] = [EYE, [EYE[0], EYE[1], 0.0], LIGHT].map(|[x, y, z]| format!("{x},{y},{z}"));
     let fov = FOV_DEGREES.to_string();
     let mut settings = vec![
@@ -42,7 +41,7 @@ pub fn capture(gpu: &Gpu, recipe: &Recipe, has_black_outline: bool) -> Result<Ca
         (KEY.shadow_size, "0"),
     ];
     settings.extend(has_black_outline.then_some((KEY.outline_color, "#000000")));
-    reference::capture(gpu, recipe, scene(), &settings)
+    reference.capture(scene(), &settings)
 }
 
 /// For templates. `frame` is from `capture`.

@@ -1,16 +1,16 @@
 //! What every target starts from.
 
 use super::folder::Files;
+use super::gem;
 use super::options::{ExportOptions, Parameters, Target};
 use super::params::Params;
+use super::reference::{BAND, Reference};
 use super::templates::{self, numbers};
-use super::{gem, reference};
 use crate::files::{encode_data_png, encode_png};
-use crate::gpu::Gpu;
 use crate::render::{RenderConfig, separation_lut};
 use crate::scene::image_file::{self, Reading};
 use crate::scene::{LEAST_WELDED, MAX_MITRE};
-use crate::settings::{self, Recipe, Settings, Styled};
+use crate::settings::{self, Styled};
 use anyhow::{Result, ensure};
 use image::{RgbImage, RgbaImage};
 use serde_json::{Value, json};
@@ -20,8 +20,7 @@ use std::path::Path;
 pub const TABLE: &str = "table";
 
 pub struct Job<'a> {
-    pub gpu: &'a Gpu,
-    pub recipe: &'a Recipe,
+    pub reference: Reference<'a>,
     pub styled: &'a Styled,
     pub target: Target,
     /// Whether the parameters come in a block.
@@ -29,21 +28,15 @@ pub struct Job<'a> {
     pub has_table: bool,
     /// An identifier, such as `inkpass_cmyk`.
     pub name: String,
-    pub params: Params,
+    pub uniform_block: Vec<u8>,
     pub gem_picture: RgbImage,
     /// What every template knows.
     pub facts: Value,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(
-        gpu: &'a Gpu,
-        recipe: &'a Recipe,
-        settings: &'a Settings,
-        options: &ExportOptions,
-        bind_group: u32,
-    ) -> Result<Self> {
-        let (styled, target) = (&settings.base, options.target);
+    pub fn new(reference: Reference<'a>, options: &ExportOptions, bind_group: u32) -> Result<Self> {
+        let (styled, target) = (&reference.resolved.base, options.target);
         let (style, common) = (&styled.style, &styled.common);
         let is_compiled_in = matches!(target, Target::Spirv | Target::Mpv);
         let wants_uniforms =
@@ -61,10 +54,10 @@ impl<'a> Job<'a> {
         let stem = Path::new(&style.name).file_stem().unwrap_or_default().to_string_lossy();
         let name = identifier(options.name.as_deref().unwrap_or(&stem));
 
-        let ink = RenderConfig::new(gpu, settings, None).outline_color(styled);
+        let ink = RenderConfig::new(reference.gpu, reference.resolved, None).outline_color(styled);
         // An outline in the paper's colour would show nothing in the reference.
         let in_black = ink == common.paper && styled.plate().is_none();
-        let (params, frame) = (Params::new(styled), gem::capture(gpu, recipe, in_black)?);
+        let (params, frame) = (Params::new(styled), gem::capture(reference, in_black)?);
         let whose = if style.files.is_empty() { "" } else { " The style's own code keeps its author's terms." };
         let facts = json!({
             "name": name, "target": target.name(), "summary": style.header.summary, "bind_group": bind_group,
@@ -80,18 +73,17 @@ impl<'a> Job<'a> {
                 "warp": numbers([common.outline_warp])[0],
             },
             "weld": { "least": numbers([LEAST_WELDED])[0], "longest": MAX_MITRE },
-            "band": reference::BAND, "gem": gem::facts(&frame),
+            "band": BAND, "gem": gem::facts(&frame),
         });
         let facts = merged(facts, &params.facts);
         Ok(Self {
-            gpu,
-            recipe,
+            reference,
             styled,
             target,
             has_uniforms,
             has_table,
             name,
-            params,
+            uniform_block: params.block,
             gem_picture: frame.picture,
             facts,
         })

@@ -22,6 +22,7 @@ use crate::gpu::Gpu;
 use crate::settings::Recipe;
 use anyhow::{Context, Result};
 use job::Job;
+use reference::Reference;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use translate::Language;
@@ -50,7 +51,8 @@ impl Export {
     pub fn in_bind_group(gpu: &Gpu, recipe: &Recipe, options: &ExportOptions, bind_group: u32) -> Result<Self> {
         let settings = recipe.resolve()?;
         let styled = &settings.base;
-        let files = Job::new(gpu, recipe, &settings, options, bind_group).and_then(|job| match options.target {
+        let reference = Reference { gpu, recipe, resolved: &settings };
+        let files = Job::new(reference, options, bind_group).and_then(|job| match options.target {
             Target::Glsl => functions::files(&job, Language::Glsl),
             Target::Essl => functions::files(&job, Language::Essl),
             Target::Hlsl => functions::files(&job, Language::Hlsl),

@@ -3,7 +3,6 @@
 use super::folder::Files;
 use super::job::Job;
 use super::manifest::{self, ExportedPass, WHITE};
-use super::reference;
 use crate::files::encode_png;
 use crate::gpu::ShaderModule;
 use crate::scene::{BuiltIn, Scene};
@@ -15,7 +14,7 @@ use image::{Rgba, RgbaImage};
 use serde_json::json;
 
 pub fn files(job: &Job<'_>) -> Result<Files> {
-    let capture = |more| reference::capture(job.gpu, job.recipe, Scene::built_in(BuiltIn::Reference), more);
+    let capture = |more| job.reference.capture(Scene::built_in(BuiltIn::Reference), more);
     let frame = capture(&[])?;
     // A pass that the settings skip is exported all the same.
     let all_passes = capture(&[(KEY.shadow_size, "256"), (KEY.outline_width, "1")])?;

@@ -2,7 +2,7 @@
 
 use super::folder::Files;
 use super::job::Job;
-use super::reference::{BAND, SIZE, draw, settings};
+use super::reference::{BAND, SIZE};
 use crate::files::encode_png;
 use crate::scene::{Scene, color_chart};
 use crate::shader::Style;
@@ -18,9 +18,9 @@ fn input() -> RgbaImage {
 }
 
 fn printed(job: &Job<'_>, style: Arc<Style>) -> Result<RgbImage> {
-    let mut settings = settings(job.recipe, &[])?;
+    let mut settings = job.reference.settings(&[])?;
     settings.base.style = style;
-    let (mut renderer, look) = draw(job.gpu, Scene::from_image(input()), &settings)?;
+    let (mut renderer, look) = job.reference.prepare(Scene::from_image(input()), &settings)?;
     renderer.picture(&look)
 }
 

@@ -3,7 +3,8 @@
 mod declaration;
 mod value;
 
-pub use value::{Value, linear_from_srgb, srgb_from_linear};
+pub(crate) use value::srgb_from_linear;
+pub use value::{Value, linear_from_srgb};
 
 /// One setting. This declaration gives its shader constant, TOML key, check, slider and documentation.
 #[derive(Clone, Debug, PartialEq)]

@@ -103,10 +103,10 @@ pub fn params_struct(params: &[Param]) -> String {
     format!("struct Params {{\n{members}}};\n")
 }
 
-/// A function called `name` that returns the `Params` with these members.
-fn params_function(name: &str, members: &[String]) -> String {
+/// `chosen_params()`, which returns the `Params` with these members.
+fn params_function(members: &[String]) -> String {
     let members = if members.is_empty() { "0".into() } else { members.join(",\n        ") };
-    format!("Params {name}() {{\n    return Params(\n        {members});\n}}\n")
+    format!("Params chosen_params() {{\n    return Params(\n        {members});\n}}\n")
 }
 
 /// Each component of each parameter, in order, as the shader gets it.
@@ -122,7 +122,7 @@ pub fn params_source(params: &[Param]) -> String {
             let own = scalars(param, &param.default).into_iter().zip(&mut places);
             construct(param, &own.map(|(scalar, at)| component(at, scalar)).collect::<Vec<_>>())
         };
-        params_function("chosen_params", &params.iter().map(member).collect::<Vec<_>>())
+        params_function(&params.iter().map(member).collect::<Vec<_>>())
     };
     let defaults: Vec<Scalar> = params.iter().flat_map(|param| scalars(param, &param.default)).collect();
     let constant = |(at, it): (usize, &Scalar)| {

@@ -127,9 +127,9 @@ impl Writer<'_> {
             let ty = builtin.map_or(UNKNOWN, |(_, takes, gives, _)| result(*takes, gives, &codes).1);
             return Ok(Code::atom(format!("{name}({})", list(&codes)), ty));
         };
-        let lacking = self.lacks(at, &format!("'{name}'"));
+        let lacking = |writer: &Self| writer.lacks(at, &format!("'{name}'"));
         let Some((_, takes, gives, spellings)) = builtin.filter(|(.., it)| it[column] != "-") else {
-            return Err(lacking);
+            return Err(lacking(self));
         };
         let (scalar, ty) = result(*takes, gives, &codes);
         let spelling = spellings[column];
@@ -160,7 +160,7 @@ impl Writer<'_> {
         Ok(match spelling.split(' ').collect::<Vec<_>>()[..] {
             // A constant can call only what is built in.
             ["+"] if self.body.returns.is_some() => {
-                let stand_in = self.overload(&format!("pass_{key}"), &codes, at)?.ok_or(lacking)?;
+                let stand_in = self.overload(&format!("pass_{key}"), &codes, at)?.ok_or_else(|| lacking(self))?;
                 self.call_own(stand_in, codes, &[])?
             }
             ["=" | "+"] => called(key),

@@ -23,9 +23,12 @@ fn always_jumps(statement: &Statement) -> bool {
     contents(statement).last().is_some_and(|last| matches!(**last, StatementData::Jump(_)))
 }
 
+fn is_default(statement: &Statement) -> bool {
+    matches!(&**statement, StatementData::CaseLabel(label) if **label == CaseLabelData::Def)
+}
+
 /// Whether a compiler sees a way through these with no `return`. A switch that has a default is taken to return.
 pub fn may_reach_end(statements: &[Statement]) -> bool {
-    let is_default = |it: &Statement| matches!(&**it, StatementData::CaseLabel(label) if **label == CaseLabelData::Def);
     statements.iter().all(|statement| match &**statement {
         StatementData::Jump(jump) => !matches!(**jump, JumpStatementData::Return(_)),
         StatementData::Compound(block) => may_reach_end(&block.statement_list),
@@ -119,7 +122,7 @@ impl<'a> Writer<'a> {
         let is_godot = self.language == Language::Godot;
         let is_label = |it: &&Statement| matches!(***it, StatementData::CaseLabel(_));
         let (cases, ()) = self.aside(|writer| {
-            let (mut labels, mut has_default) = (Vec::new(), false);
+            let mut labels = Vec::new();
             for (at, statement) in switch.body.iter().enumerate() {
                 let StatementData::CaseLabel(label) = &**statement else { continue };
                 labels.push(match &**label {
@@ -132,7 +135,6 @@ impl<'a> Writer<'a> {
                     }
                     CaseLabelData::Def => "default".into(),
                 });
-                has_default |= **label == CaseLabelData::Def;
                 if switch.body.get(at + 1).is_some_and(|next| is_label(&next)) {
                     continue;
                 }
@@ -147,7 +149,7 @@ impl<'a> Writer<'a> {
                     lines,
                 );
             }
-            if is_wgsl && !has_default {
+            if is_wgsl && !switch.body.iter().any(is_default) {
                 writer.emit("default: {}");
             }
             Ok(())

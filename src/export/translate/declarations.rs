@@ -4,7 +4,7 @@ use super::code::Code;
 use super::control_flow::may_reach_end;
 use super::items::{Item, Kind};
 use super::language::Language;
-use super::layout::{Declaration, Line};
+use super::layout::{Declaration, Line, indented};
 use super::names::Assigned;
 use super::source::{Span, start};
 use super::statements::has_storage;
@@ -187,7 +187,7 @@ impl<'a> Writer<'a> {
             let result = if returns == Type::Void { String::new() } else { format!(" -> {spelt}") };
             self.emit(format!("fn {name}({parameters}){result} {{"));
         }
-        Ok(lines.into_iter().map(|line| Line { depth: line.depth + 1, ..line }).collect())
+        Ok(indented(lines).collect())
     }
 
     fn parameter(&mut self, Parameter { name, ty, output }: Parameter<'a>) -> Result<String> {

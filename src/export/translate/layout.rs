@@ -43,6 +43,10 @@ fn best_break(code: &str, width: usize) -> Option<usize> {
     best.filter(|_| code.len() > width).map(|(_, from_end)| usize::MAX - from_end)
 }
 
+pub fn indented(lines: Vec<Line>) -> impl Iterator<Item = Line> {
+    lines.into_iter().map(|line| Line { depth: line.depth + 1, ..line })
+}
+
 fn text(lines: &[Line]) -> String {
     lines.iter().map(Line::text).collect()
 }

@@ -3,7 +3,7 @@
 use super::code::Code;
 use super::items::Item;
 use super::language::Language;
-use super::layout::{Declaration, Line};
+use super::layout::{Declaration, Line, indented};
 use super::source::{Span, Unit};
 use super::types::Type;
 use anyhow::Result;
@@ -65,7 +65,7 @@ impl Writer<'_> {
     }
 
     pub fn emit_indented(&mut self, lines: Vec<Line>) {
-        self.body.lines.extend(lines.into_iter().map(|line| Line { depth: line.depth + 1, ..line }));
+        self.body.lines.extend(indented(lines));
     }
 
     pub fn refusal(&self, at: Span, reason: &str) -> anyhow::Error {
