@@ -9,11 +9,8 @@ const int BLEND_BURN = 4;
 const int BLEND_DARKEN = 5;
 const int BLEND_AVERAGE = 6;
 
-// Lays `top` over `base`. Both and the result are linear, 0 to 1. The modes work on square roots,
-// which are near enough to stored values that they look as they do in a paint program.
-vec3 blend(vec3 base, vec3 top, int mode) {
-    vec3 under = sqrt(base);
-    vec3 over = sqrt(top);
+// `blend` on the square roots of linear colours.
+vec3 blend_roots(vec3 under, vec3 over, int mode) {
     vec3 multiplied = under * over;
     vec3 screened = under + over - multiplied;
     vec3 result = multiplied;
@@ -31,7 +28,14 @@ vec3 blend(vec3 base, vec3 top, int mode) {
     } else if (mode == BLEND_AVERAGE) {
         result = 0.5 * (under + over);
     }
-    return result * result;
+    return result;
+}
+
+// Lays `top` over `base`. Both and the result are linear, 0 to 1. The modes work on square roots,
+// which are near enough to stored values that they look as they do in a paint program.
+vec3 blend(vec3 base, vec3 top, int mode) {
+    vec3 root = blend_roots(sqrt(base), sqrt(top), mode);
+    return root * root;
 }
 
 #endif

@@ -28,28 +28,34 @@ Pattern ragged(Pattern pattern, vec2 fibre, float cell) {
 
 // Texture in ink and paper. Each channel swings only within the room it has, so its mean is kept.
 vec3 mottled(vec3 color, vec2 fibre) {
-    return color + (0.9 * (fibre.x - fibre.y)) * color * (1.0 - color);
+    float swing = 0.9 * fibre.x - 0.9 * fibre.y;
+    return color * ((1.0 + swing) - swing * color);
 }
 
-// `speckle` at one scale.
-float speckle_at_one_scale(Pattern pattern, float size, float amount, float seed) {
+// `speckles` at one scale.
+vec3 speckles_at_one_scale(Pattern pattern, float size, vec3 amounts, float seed) {
     // Turned, so that the noise's lattice does not line up with the pixels.
-    vec2 position = mat2(0.8, 0.6, -0.6, 0.8) * pattern.position / size;
+    vec2 position = (mat2(0.8, 0.6, -0.6, 0.8) / size) * pattern.position;
     // Interpolated noise crowds around its mean; the curve spreads it nearly evenly over 0 to 1.
-    float threshold = smoothstep(-0.42, 0.42, value_noise(position + 97.0 * seed).x);
+    vec3 thresholds = smoothstep(-0.42, 0.42, value_noise3(position + 97.0 * seed));
     float footprint = pattern.footprint / size;
-    float ramp = max(min(0.7 * footprint, 2.0 * min(amount, 1.0 - amount)), 1e-5);
-    float specks = clamp(0.5 + (amount - mix(1e-4, 1.0 - 1e-4, threshold)) / ramp, 0.0, 1.0);
-    return mix(specks, amount, smoothstep(0.9, 1.8, footprint));
+    vec3 half_ramps = max(min(min(amounts, 1.0 - amounts), 0.35 * footprint), 5e-6);
+    vec3 specks = clamp(0.5 + 0.5 * (amounts - mix(vec3(1e-4), vec3(1.0 - 1e-4), thresholds)) / half_ramps, 0.0, 1.0);
+    return mix(specks, amounts, smoothstep(0.9, 1.8, footprint));
+}
+
+// Three independent layers of `speckle`, for little more than the cost of one.
+vec3 speckles(Pattern pattern, float size, vec3 amounts, float seed) {
+    vec3 specks = speckles_at_one_scale(pattern, size, amounts, seed);
+    if (pattern.growth > 0.0) {
+        specks = mix(specks, speckles_at_one_scale(pattern_doubled(pattern), size, amounts, seed), pattern.growth);
+    }
+    return specks;
 }
 
 // Coverage of irregular specks about `size` pixels across, on about `amount` of the area. Each `seed` gives other specks.
 float speckle(Pattern pattern, float size, float amount, float seed) {
-    float specks = speckle_at_one_scale(pattern, size, amount, seed);
-    if (pattern.growth > 0.0) {
-        specks = mix(specks, speckle_at_one_scale(pattern_doubled(pattern), size, amount, seed), pattern.growth);
-    }
-    return specks;
+    return speckles(pattern, size, vec3(amount), seed).x;
 }
 
 #endif

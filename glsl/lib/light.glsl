@@ -4,18 +4,29 @@
 #include "aastep.glsl"
 #include "surface.glsl"
 
-// Linear colour under ambient plus diffuse light. Full light leaves the colour as it is, and so does a picture.
-vec3 diffuse_color(Surface surface, float ambient) {
+// Ambient plus diffuse light. It is 1 in full light, and on a picture.
+float diffuse_level(Surface surface, float ambient) {
     float direct = clamp(surface.facing, 0.0, 1.0) * surface.sunlit;
     // Bowing Lambert's cosine keeps the lit side open, where a screen would fill it with dots.
     float level = mix(clamp(ambient * surface.ambient, 0.0, 1.0), 1.0, clamp(1.12 * direct * (2.0 - direct), 0.0, 1.0));
-    return surface.color * mix(1.0, level, surface.needs_light);
+    return mix(1.0, level, surface.needs_light);
 }
 
-// The surface with a model's colour lightened by `lift`, 0 to 1, and its hue kept. A picture is left as it is.
+// Linear colour under that light.
+vec3 diffuse_color(Surface surface, float ambient) {
+    return surface.color * diffuse_level(surface, ambient);
+}
+
+// What a model's colour is multiplied by to lighten it by `lift`, 0 to 1. It is 1 on a picture.
+float lift_gain(Surface surface, float lift) {
+    // The brightest channel goes to 1.25 times its root, or to 1 at most.
+    float over_root = inversesqrt(max(max_channel(surface.color), 1e-4));
+    return mix(1.0, over_root * min(over_root, 1.25), lift * surface.needs_light);
+}
+
+// The surface with its colour so lightened, and its hue kept.
 Surface lifted(Surface surface, float lift) {
-    float value = max(max_channel(surface.color), 1e-4);
-    surface.color *= mix(1.0, min(1.25 * sqrt(value), 1.0) / value, lift * surface.needs_light);
+    surface.color *= lift_gain(surface, lift);
     return surface;
 }
 

@@ -1,9 +1,9 @@
 #ifndef INKPASS_NOISE
 #define INKPASS_NOISE
 
-// Two independent channels of smooth noise, each -0.5 to 0.5 with mean 0, with features one unit across.
+// Three independent channels of smooth noise, each -0.5 to 0.5 with mean 0, with features one unit across.
 // The hash is all integer, so every GPU and shading language gives the same values.
-vec2 value_noise(vec2 position) {
+vec3 value_noise3(vec2 position) {
     vec2 corner = floor(position);
     vec2 along = position - corner;
     uvec2 strides = uvec2(0x9E3779B1u, 0x85EBCA77u);
@@ -16,7 +16,13 @@ vec2 value_noise(vec2 position) {
     vec4 weights = vec4((1.0 - along.x) - (along.y - both), along.x - both, along.y - both, both);
     vec4 first = vec4(ivec4(hash >> 24u));
     vec4 second = vec4(ivec4((hash >> 16u) & 255u));
-    return vec2(dot(weights, first), dot(weights, second)) / 255.0 - 0.5;
+    vec4 third = vec4(ivec4((hash >> 8u) & 255u));
+    return vec3(dot(weights, first), dot(weights, second), dot(weights, third)) / 255.0 - 0.5;
+}
+
+// The first two of them.
+vec2 value_noise(vec2 position) {
+    return value_noise3(position).xy;
 }
 
 #endif

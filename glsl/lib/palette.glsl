@@ -1,47 +1,47 @@
 #ifndef INKPASS_PALETTE
 #define INKPASS_PALETTE
 
-// A linear colour as lightness and two opponent axes, scaled so that distance roughly follows what the eye sees.
-vec3 opponent(vec3 color) {
-    // The square root stands in for the eye's response. Lightness weighs the channels between luminance and a plain mean;
-    // then come red against green, and yellow against blue, which counts for less. Greys have 0 on both.
-    vec3 root = sqrt(color);
+// Lightness and two opponent axes, scaled so that distance roughly follows what the eye sees. `root` is the square root of
+// a linear colour, which stands in for the eye's response.
+vec3 opponent_of_root(vec3 root) {
+    // Lightness weighs the channels between luminance and a plain mean; then come red against green, and yellow against
+    // blue, which counts for less. Greys have 0 on both.
     return vec3(dot(root, vec3(0.33, 0.55, 0.12)), root.r - root.g, 0.4 * (root.r + root.g) - 0.8 * root.b);
 }
 
-// Palette entries for a colour, added up with each scaled by its weight.
-struct SpotSum {
-    vec3 ink;    // linear
-    vec2 tint;   // how much of the ink comes nearest in hue, and how much lighter that is on white than the colour
-    float weight;
-};
-
-// Adds the palette entry `ink`, which the linear colour `key` selects, to the sum for `target` (from `opponent`).
-// Weight falls so steeply with the miss that the best entry all but wins outright, yet a gradient passes from one entry
-// to the next without a hard edge.
-SpotSum add_spot(SpotSum sum, vec3 target, vec3 key, vec3 ink) {
-    vec3 place = opponent(key);
-    // The target, projected on the line from grey to the ink.
-    float colorfulness = max(dot(place.yz, place.yz), 1e-4), along = dot(target.yz, place.yz / colorfulness);
-    float strength = clamp(along, 0.0, 1.0), excess_light = (1.0 - target.x) + strength * (place.x - 1.0);
-
-    // The miss counts hue in full, lightness at about a third of that distance, and tints a little, so that solids win ties.
-    // It is multiplied out, since all entries share the first term, and it never quite reaches zero.
-    float hue_miss = (dot(target.yz, target.yz) + 0.011) + strength * (colorfulness * (strength - 2.0 * along) - 0.01);
-    float weight = 1.0 / (hue_miss + 0.12 * excess_light * excess_light);
-    // The eighth power.
-    weight *= weight;
-    weight *= weight;
-    weight *= weight;
-    return SpotSum(sum.ink + weight * ink, sum.tint + weight * vec2(strength, excess_light), sum.weight + weight);
+// The same of a linear colour.
+vec3 opponent(vec3 color) {
+    return opponent_of_root(sqrt(color));
 }
 
-// The coverage of the ink, and of black over it, that prints `target`. `darkest` is the lightness that black stands for.
-vec2 spot_coverage(SpotSum sum, vec3 target, float darkest) {
-    float strength = sum.tint.x / sum.weight, excess_light = sum.tint.y / sum.weight;
-    float black = clamp(excess_light / max(target.x + excess_light - darkest, 1e-3), 0.0, 1.0);
+// Draws strong colours together, so that a tint or a shade lies nearer to its own ink than to one of another hue.
+vec3 by_hue(vec3 place) {
+    return vec3(0.7 * place.x, place.yz * inversesqrt(place.y * place.y + (place.z * place.z + 0.09)));
+}
+
+// How much the palette entry at `key` counts toward `target`; both are from `opponent`. It falls so steeply that the
+// nearest entry all but wins outright, yet a gradient passes from one entry to the next without a hard edge.
+float spot_weight(vec3 target, vec3 key) {
+    vec3 from = by_hue(target), to = by_hue(key);
+    // The squared distance, multiplied out, since all entries share the first term. It never quite reaches zero.
+    float miss = dot(from, from) + (dot(to, to) + 0.001);
+    miss = ((miss - 2.0 * to.x * from.x) - 2.0 * to.y * from.y) - 2.0 * to.z * from.z;
+    miss *= miss;
+    return 1.0 / (miss * miss);
+}
+
+// How much of an ink comes nearest to `target` in hue, and how much lighter than `target` that is on white.
+vec2 spot_tint(vec3 target, vec3 ink) {
+    float strength = clamp(dot(target.yz, ink.yz) / (ink.y * ink.y + (ink.z * ink.z + 1e-6)), 0.0, 1.0);
+    return vec2(strength, mix(1.0, ink.x, strength) - target.x);
+}
+
+// The coverage of `ink`, and of black over it, that prints `target`. `darkest` is the lightness that black stands for.
+vec2 spot_coverage(vec3 target, vec3 ink, float darkest) {
+    vec2 tint = spot_tint(target, ink);
+    float black = clamp(tint.y / max(target.x + tint.y - darkest, 1e-3), 0.0, 1.0);
     // Black dims the ink under it, so a dark colour takes more ink than its own colourfulness: 2.5 times at most.
-    return vec2(clamp(strength / max(1.0 - black, 0.4) + min(excess_light, 0.0), 0.0, 1.0), black);
+    return vec2(clamp(tint.x / max(1.0 - black, 0.4) + min(tint.y, 0.0), 0.0, 1.0), black);
 }
 
 // A way to print a colour with one spot ink and black. Recipes add up, each scaled by its weight.
@@ -51,11 +51,18 @@ struct SpotRecipe {
     float weight;
 };
 
-// Like `add_spot`, with the coverage worked out for each entry. That costs more, and lets a style adjust it.
+// Adds the palette entry `ink`, which the linear colour `key` selects, to the recipes for `target`. It weighs each entry by
+// how near its own print comes, which costs three times as much as `spot_weight`.
 SpotRecipe add_entry(SpotRecipe sum, vec3 target, float darkest, vec3 key, vec3 ink) {
-    SpotSum own = add_spot(SpotSum(vec3(0.0), vec2(0.0), 0.0), target, key, ink);
-    vec2 coverage = spot_coverage(own, target, darkest);
-    return SpotRecipe(sum.ink + own.ink, sum.coverage + own.weight * coverage, sum.weight + own.weight);
+    vec3 place = opponent(key);
+    vec2 tint = spot_tint(target, place), hue_miss = target.yz - tint.x * place.yz;
+    // Hue counts in full, lightness at about a third of that distance, and tints a little, so that solids win ties.
+    float weight = 1.0 / (dot(hue_miss, hue_miss) + 0.12 * tint.y * tint.y + 0.01 * (1.0 - tint.x) + 0.001);
+    // The eighth power.
+    weight *= weight;
+    weight *= weight;
+    weight *= weight;
+    return SpotRecipe(sum.ink + weight * ink, sum.coverage + weight * spot_coverage(target, place, darkest), sum.weight + weight);
 }
 
 #endif

@@ -10,10 +10,10 @@ const int SHAPE_DIAMOND = 3;
 const int SHAPE_LINE = 4;
 
 // The share of a unit cell inside a centred circle, given its squared radius (0 to 0.5).
-// Past a radius of 1/2, four segments lie outside the cell; the polynomial is a fit to their area.
+// Past a radius of 1/2, four segments lie outside the cell; the second term fits their area to 0.001.
 float round_dot_area(float radius_squared) {
     float q = clamp(4.0 * radius_squared - 1.0, 0.0, 1.0);
-    return 3.14159265 * radius_squared - q * sqrt(q) * (0.6639 + q * (-0.1169 + q * 0.0238));
+    return 3.14159265 * radius_squared - q * sqrt(q) * (0.6504 - 0.0796 * q);
 }
 
 // The area of a circle that lies outside a centred band of half-width `reach`.
@@ -44,20 +44,22 @@ float dot_threshold(vec2 offset, int shape) {
     return shape == SHAPE_LINE ? 2.0 * away.y : round_dot_area(dot(offset, offset));
 }
 
-// The length of a dot's rim at `tone`, in cells: how fast the threshold climbs there.
+// How far a tone is from bare paper or solid ink, whichever is nearer. It is never quite zero.
+float tone_margin(float tone) {
+    return 0.500001 - abs(tone - 0.5);
+}
+
+// About the length of a dot's rim at `tone`, in cells: how fast the threshold climbs there.
 float dot_perimeter(float tone, int shape) {
-    if (shape == SHAPE_LINE) {
-        return 2.0;
-    }
-    return 3.8 * sqrt(shape == SHAPE_SQUARE ? tone : min(tone, 1.5 - 1.5 * tone));
+    return shape == SHAPE_LINE ? 2.0 : 4.0 * sqrt(shape == SHAPE_SQUARE ? tone + 1e-6 : tone_margin(tone));
 }
 
 // Ink coverage, 0 to 1, where the threshold is as given. `footprint` is a pixel's width in cells.
 float screen_past_threshold(float threshold, float footprint, float tone, int shape, float softness) {
     // A ramp centred on the tone keeps the mean as long as it stays within 0 to 1.
-    float ramp = min(dot_perimeter(tone, shape) * (1.6 * footprint + softness), 2.0 * min(tone, 1.0 - tone));
+    float half_ramp = min(dot_perimeter(tone, shape) * (0.8 * footprint + 0.5 * softness + 1e-6), tone_margin(tone));
     // The slight stretch of the tone keeps 0 and 1 clean where a threshold rounds to an end of its range.
-    float rise = clamp(0.5 + (tone * 1.0004 - 0.0002 - threshold) / (ramp + 1e-6), 0.0, 1.0);
+    float rise = clamp(0.5 + 0.5 * (tone * 1.0004 - 0.0002 - threshold) / half_ramp, 0.0, 1.0);
     float dots = rise * rise * (3.0 - 2.0 * rise);
     // Dots that near the size of a pixel would only beat against the pixel grid.
     float fade = smoothstep(0.24, 0.6, footprint);

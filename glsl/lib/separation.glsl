@@ -14,8 +14,8 @@ float separate_mono(vec3 color, vec3 ink, vec3 paper) {
 // Cyan, magenta, yellow and black coverage that gives `color` (0 to 1) with perfect dyes.
 // Black takes over `black` of the least of the other three.
 vec4 separate_ideal(vec3 color, float black) {
-    float key = black * (1.0 - max_channel(color));
-    return clamp(vec4(1.0 - color / max(1.0 - key, 1e-5), key), 0.0, 1.0);
+    float key = clamp(black - black * max_channel(color), 0.0, 1.0);
+    return vec4(clamp(1.0 - color / (1.000001 - key), 0.0, 1.0), key);
 }
 
 // A separation table is a row of square slices, one for each level of blue, indexed by the square root of each channel.

@@ -42,7 +42,8 @@ const int PLATE_ALL = 0;
 
 // The tone of all four plates at this point.
 vec4 separate(Surface surface, Params params) {
-    vec3 target = to_print_space(diffuse_color(lifted(surface, params.lift), params.ambient), params.exact_in);
+    float gain = lift_gain(surface, params.lift) * diffuse_level(surface, params.ambient);
+    vec3 target = to_print_space(gain * surface.color, params.exact_in);
     if (params.inks == INKS_PRESS) {
         TableTaps taps = table_taps(target);
         vec4 tones = table_at(taps.first) * taps.weights.x + table_at(taps.second) * taps.weights.y

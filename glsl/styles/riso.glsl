@@ -43,22 +43,37 @@ struct Ink {
     int plate;
 };
 
+// Palette entries, each scaled by its weight. Colours are square roots, in which inks mix as they do in `blend`.
+struct Entries {
+    vec3 key;
+    vec3 printed;
+    float weight;
+};
+
 // Adds the entry that `key` selects, which is `first` alone or with `second` over it.
-SpotSum consider(SpotSum sum, vec3 target, Params params, vec3 paper, vec3 key, Ink first, Ink second, int mode) {
-    bool is_keyed = params.mapping == MAPPING_KEYED, is_pure = first.plate == second.plate;
+Entries consider(Entries sum, vec3 target, Params params, vec3 paper, vec3 key, Ink first, Ink second, int mode) {
+    bool is_pure = first.plate == second.plate;
     vec3 color = is_pure ? first.color : blend(first.color, second.color, mode);
     vec3 own = params.plate == first.plate ? first.color : params.plate == second.plate ? second.color : paper;
     vec3 printed = params.plate == ALL ? color : is_pure || mode != BLEND_AVERAGE ? own : blend(own, paper, mode);
-    return add_spot(sum, target, is_keyed ? key : color, printed);
+    vec3 selector = params.mapping == MAPPING_KEYED ? key : color;
+    float weight = spot_weight(target, opponent(selector));
+    return Entries(sum.key + weight * sqrt(selector), sum.printed + weight * sqrt(printed), sum.weight + weight);
 }
 
+// One entry's ink, as a square root, with its coverage and that of black over it.
+struct Print {
+    vec3 ink;
+    vec2 coverage;
+};
+
 // How to print `color` from the palette. Parameters are constants, so the mixes are made once, when the pipeline is built.
-SpotRecipe recipe_for(vec3 color, Params params, vec3 paper) {
+Print print_of(vec3 color, Params params, vec3 paper) {
     const float mid = 0.216; // #80 in linear light
     Ink red = Ink(params.ink_red, RED), yellow = Ink(params.ink_yellow, YELLOW), green = Ink(params.ink_green, GREEN);
     Ink cyan = Ink(params.ink_cyan, CYAN), blue = Ink(params.ink_blue, BLUE), magenta = Ink(params.ink_magenta, MAGENTA);
     vec3 target = opponent(color);
-    SpotSum sum = SpotSum(vec3(0.0), vec2(0.0), 0.0);
+    Entries sum = Entries(vec3(0.0), vec3(0.0), 0.0);
     sum = consider(sum, target, params, paper, vec3(1.0, 0.0, 0.0), red, red, 0);
     sum = consider(sum, target, params, paper, vec3(1.0, 1.0, 0.0), yellow, yellow, 0);
     sum = consider(sum, target, params, paper, vec3(0.0, 1.0, 0.0), green, green, 0);
@@ -71,34 +86,33 @@ SpotRecipe recipe_for(vec3 color, Params params, vec3 paper) {
     sum = consider(sum, target, params, paper, vec3(mid, 0.0, 1.0), blue, magenta, params.mix_violet);
     sum = consider(sum, target, params, paper, vec3(1.0, mid, mid), magenta, yellow, params.mix_peach);
     sum = consider(sum, target, params, paper, vec3(mid, mid, 0.0), red, green, params.mix_brown);
-    vec2 coverage = spot_coverage(sum, target, params.mapping == MAPPING_KEYED ? 0.0 : opponent(params.ink_black).x);
+    float darkest = params.mapping == MAPPING_KEYED ? 0.0 : opponent(params.ink_black).x;
+    vec2 coverage = spot_coverage(target, opponent_of_root(sum.key / sum.weight), darkest);
     // Coverage near either end snaps to it, which keeps paper clean and solids solid.
-    return SpotRecipe(sum.ink / sum.weight, smoothstep(vec2(0.08, 0.12), vec2(0.85, 0.98), coverage), 1.0);
-}
-
-// A riso prints a tint as specks so fine that they partly merge.
-float tint(Pattern pattern, Params params, float coverage, float seed) {
-    return mix(coverage, speckle(pattern, 0.8 * params.cell, coverage, seed), min(1.4 * params.grain, 1.0));
+    return Print(sum.printed / sum.weight, smoothstep(vec2(0.08, 0.12), vec2(0.85, 0.98), coverage));
 }
 
 vec3 style(Surface surface, Params params) {
-    Pattern pattern = pattern_in(surface, params.space, params.uv_size);
-    SpotRecipe recipe = recipe_for(surface.painted, params, surface.paper);
-    bool has_black = params.plate == ALL || params.plate == BLACK, has_shadow = params.plate == ALL || params.plate == SHADOW;
-    // Mixed as square roots, in which the recipe was worked out.
-    vec3 root = mix(sqrt(surface.paper), sqrt(recipe.ink), tint(pattern, params, recipe.coverage.x, 0.0));
-    root = mix(root, sqrt(params.ink_black), has_black ? tint(pattern, params, recipe.coverage.y, 2.0) : 0.0);
-    vec3 ink = root * root;
-
+    Print print = print_of(surface.painted, params, surface.paper);
     float light = aastep(params.cutoff, surface.facing) * surface.sunlit, form = 1.0 - surface.ambient;
     float amount = mix(clamp(params.shadow_speckle * (1.0 + 3.0 * form), 0.0, 1.0), params.light_speckle, light);
-    float specks = speckle(pattern, params.cell, amount, 1.0);
-    vec3 shade = has_shadow ? blend(ink, params.shadow_ink, params.shadow_blend) : ink;
-    vec3 in_shade = mix(shade, has_shadow ? blend(shade, params.shadow_ink, params.shadow_blend) : ink, specks);
+    vec3 specks = speckles(pattern_in(surface, params.space, params.uv_size), params.cell, vec3(amount, print.coverage), 1.0);
+    // A riso prints a tint as specks so fine that they partly merge.
+    vec2 tints = mix(print.coverage, specks.yz, min(1.4 * params.grain, 1.0));
+
+    // The inks with no layer of the shadow ink, one, and two.
+    bool has_black = params.plate == ALL || params.plate == BLACK, has_shadow = params.plate == ALL || params.plate == SHADOW;
+    vec3 none = mix(mix(sqrt(surface.paper), print.ink, tints.x), sqrt(params.ink_black), has_black ? tints.y : 0.0);
+    vec3 one = has_shadow ? blend_roots(none, sqrt(params.shadow_ink), params.shadow_blend) : none;
+    vec3 two = has_shadow ? blend_roots(one, sqrt(params.shadow_ink), params.shadow_blend) : none;
+
     // A picture's darks are already in its colours, so the shadow ink goes over them thinly.
-    in_shade = mix(ink, in_shade, mix(0.35, min(1.0 + 0.8 * form, 1.0), surface.needs_light));
+    float shaded = (1.0 - light) * mix(0.35, min(1.0 + 0.8 * form, 1.0), surface.needs_light);
     // A white model would be bare paper in the light. A thin tint of the shadow ink, deeper as it turns away, shows it.
-    float bareness = max(1.0 - 2.0 * (recipe.coverage.x + recipe.coverage.y), 0.0) * surface.needs_light;
-    vec3 in_light = mix(ink, shade, bareness * (0.74 - 0.5 * surface.facing + 0.4 * form));
-    return mix(in_shade, mix(in_light, surface.paper, specks), light);
+    float bareness = clamp(1.0 - 2.0 * (print.coverage.x + print.coverage.y), 0.0, 1.0) * surface.needs_light;
+    float tinted = light * bareness * (0.74 - 0.5 * surface.facing + 0.4 * form);
+    // A speck is a second layer in the shade, and bare paper in the light.
+    float share_of_one = (shaded + tinted) * (1.0 - specks.x), share_of_two = shaded * specks.x, bare = light * specks.x;
+    float share_of_none = 1.0 - share_of_one - share_of_two - bare;
+    return share_of_none * (none * none) + share_of_one * (one * one) + share_of_two * (two * two) + bare * surface.paper;
 }
