@@ -18,7 +18,9 @@ vec2 pass_slip_at(PassCamera camera, PassOutline outline, vec4 clip, vec2 anchor
 // The clip position of a vertex that is pushed out along `outward`, its welded normal in the world's axes.
 vec4 pass_pushed_out(PassCamera camera, PassOutline outline, vec3 position, vec3 outward, vec2 anchor, bool slips) {
     float unit = outline.scale * pass_pixel_size_at(camera, position);
-    vec3 moved = position + hull_offset(outward, pass_ray_to(camera, position), camera.forward) * (outline.width * unit);
+    // Moved back by two pixels, it does not poke out of each scratch in a scan as a speck.
+    vec3 ray = pass_ray_to(camera, position);
+    vec3 moved = position + (hull_offset(outward, ray, camera.forward) * outline.width + 2.0 * ray) * unit;
     vec4 clip = camera.view_proj * vec4(moved, 1.0);
     if (slips) {
         vec2 slip = pass_slip_at(camera, outline, clip, anchor);

@@ -14,10 +14,11 @@ impl Piece {
             of_kind.entry(vertices.kind_of(at_corners(&self.origins, triangle))).or_default().extend(triangle);
         }
         // Small clusters have narrow cones, but a large mesh would have too many to cull in each frame.
-        let most = (indices.len() / 3 / 1024).clamp(32, 128).next_multiple_of(4);
+        let most = (indices.len() / 3 / 2048).clamp(32, 128).next_multiple_of(4);
         let (adapter, mut ordered, mut clusters) = (self.adapter(), Vec::with_capacity(indices.len()), Vec::new());
         for (kind, indices) in of_kind {
-            let meshlets = meshopt::build_meshlets(&indices, &adapter, 128, most, 0.8);
+            // Split by place, they have small boxes, which counts for more than narrow cones.
+            let meshlets = meshopt::build_meshlets_spatial(&indices, &adapter, 128, most / 4, most, 0.0);
             let mut coned: Vec<_> =
                 meshlets.iter().map(|meshlet| (meshlet, meshopt::compute_meshlet_bounds(meshlet, &adapter))).collect();
             // Clusters that face the same way are culled together. Side by side, the survivors merge into few draws.

@@ -1,7 +1,7 @@
 //! Getting a mesh ready to be drawn fast: levels of detail, clusters, occluders and vertex order.
 
 use super::Aabb;
-use super::mesh::{Cluster, FaceKind, Level, Mesh, Part, Topology, renumber};
+use super::mesh::{Cluster, FaceKind, Level, Mesh, Part, Topology, at_corners, face_area, renumber};
 use super::simplify::{Draft, FEWEST_TO_SIMPLIFY, Piece};
 use glam::Vec3;
 use rayon::prelude::*;
@@ -13,9 +13,16 @@ const MOST_SORTED_RUNS: usize = 512;
 const MOST_OCCLUDERS: usize = 2048;
 /// An occluder may stray by this share of its part's radius, which is enough to merge the faces of a plane.
 const OCCLUDER_ERROR: f32 = 1e-5;
+/// A part gets separate levels for its shape if welding its seams leaves less than this share of its vertices.
+const SEAMLESS: f32 = 0.75;
+/// A level is crude if its error, squared, is more than this share of a mean triangle's area. That ratio is also about
+/// the error over the radius of curvature, and so the share of pixels that the level changes, at any distance.
+const CRUDE: f32 = 0.027;
 
 /// A level, and its indices before they have a place in the mesh.
 type Loose = (Level, Vec<u32>);
+/// Levels, and the piece whose vertices they index.
+type Chain = (Vec<Loose>, Piece);
 
 impl Mesh {
     /// Cuts a blended part into runs that can be drawn from back to front: single triangles, if it has few.
@@ -46,62 +53,84 @@ impl Mesh {
     }
 
     pub(super) fn optimize(&mut self, with_clusters: bool) {
-        let made: Vec<[Vec<Loose>; 2]> =
-            self.parts.par_iter().map(|it| self.levels_and_shapes(it, with_clusters)).collect();
-        self.indices = Vec::with_capacity(made.iter().flatten().flatten().map(|(_, indices)| indices.len()).sum());
-        for (part, chains) in self.parts.iter_mut().zip(made) {
-            let mut place = |(mut level, indices): Loose| {
-                let start = self.indices.len() as u32;
-                for range in level.clusters.iter_mut().map(|it| &mut it.indices).chain([&mut level.indices]) {
-                    *range = start + range.start..start + range.end;
-                }
-                self.indices.extend(indices);
-                level
-            };
-            [part.levels, part.shapes] = chains.map(|chain| chain.into_iter().map(&mut place).collect());
-        }
-        let order = renumber(&mut self.indices);
+        let mut made: Vec<Vec<Chain>> = self.parts.par_iter().map(|it| self.chains(it, with_clusters)).collect();
+        let in_mesh = |(levels, piece): &Chain| levels[0].1.iter().map(|&it| piece.origins[it as usize]).collect();
+        let order = renumber(&mut made.iter().map(|chains| in_mesh(&chains[0])).collect::<Vec<Vec<u32>>>().concat());
         let new_numbers = self.vertices.gather(&order);
-        for edge in self.parts.iter_mut().flat_map(|part| &mut part.edges.0).flatten() {
-            edge.vertices = edge.vertices.map(|old| new_numbers[old as usize].expect("a face uses it"));
+        let renumbered = |old: &mut u32| *old = new_numbers[*old as usize].expect("a face uses it");
+        made.iter_mut().flatten().flat_map(|(_, piece)| &mut piece.origins).for_each(renumbered);
+        let edges = self.parts.iter_mut().flat_map(|part| &mut part.edges.0).flatten();
+        edges.flat_map(|edge| &mut edge.vertices).for_each(renumbered);
+
+        let copied = made.iter().flatten().flat_map(|(_, piece)| &piece.origins[piece.first_moved..]);
+        self.moved = self.vertices.clone();
+        self.moved.gather(&copied.copied().collect::<Vec<u32>>());
+        self.indices = Vec::with_capacity(made.iter().flatten().flat_map(|it| &it.0).map(|it| it.1.len()).sum());
+        let mut first_moved = 0;
+        for (part, chains) in self.parts.iter_mut().zip(made) {
+            for (placed, (levels, piece)) in [&mut part.levels, &mut part.shapes].into_iter().zip(chains) {
+                let number = |own: u32| match (own as usize).checked_sub(piece.first_moved) {
+                    Some(copy) => (order.len() + first_moved + copy) as u32,
+                    None => piece.origins[own as usize],
+                };
+                let place = |(mut level, indices): Loose| {
+                    let start = self.indices.len() as u32;
+                    for range in level.clusters.iter_mut().map(|it| &mut it.indices).chain([&mut level.indices]) {
+                        *range = start + range.start..start + range.end;
+                    }
+                    self.indices.extend(indices.into_iter().map(number));
+                    level
+                };
+                *placed = levels.into_iter().map(place).collect();
+                piece.store_moved(&mut self.moved, first_moved);
+                first_moved += piece.origins.len() - piece.first_moved;
+            }
         }
         for part in 0..self.parts.len() {
             self.parts[part].occluders = self.largest_triangles(&self.parts[part]);
         }
     }
 
-    fn levels_and_shapes(&self, part: &Part, with_clusters: bool) -> [Vec<Loose>; 2] {
-        let loose =
-            |indices: Vec<u32>, error, clusters| (Level { indices: 0..indices.len() as u32, error, clusters }, indices);
-        let indices = self.indices_of(&part.levels[0]).to_vec();
-        if part.topology != Topology::Triangles || indices.len() < 3 * FEWEST_TO_SIMPLIFY {
-            return [vec![loose(indices, 0.0, Vec::new())], Vec::new()];
-        }
-        let ordered = |piece: &Piece, (indices, error): Draft| {
-            let (indices, clusters) = if with_clusters && indices.len() >= 3 * FEWEST_TO_CLUSTER {
-                piece.clustered(&self.vertices, &indices)
-            } else {
-                (meshopt::optimize_vertex_cache(&indices, piece.positions.len()), Vec::new())
-            };
-            loose(indices.into_iter().map(|index| piece.origins[index as usize]).collect(), error, clusters)
-        };
-        let piece = Piece::cut(&self.vertices, part.has, indices);
+    /// A part's levels, then those of its shape if it has them.
+    fn chains(&self, part: &Part, with_clusters: bool) -> Vec<Chain> {
+        let piece = Piece::cut(&self.vertices, part.has, self.indices_of(&part.levels[0]).to_vec());
+        let is_worth_it = part.topology == Topology::Triangles && piece.indices.len() >= 3 * FEWEST_TO_SIMPLIFY;
         // An error that is measured at rest says nothing of a mesh that bends.
-        if self.deforms() {
-            return [vec![ordered(&piece, (piece.indices.clone(), 0.0))], Vec::new()];
-        }
-        let chain = |piece: &Piece| piece.levels().into_par_iter().map(|draft| ordered(piece, draft)).collect();
-        rayon::join(|| chain(&piece), || chain(&piece.shape(&self.vertices))).into()
+        let simplifies = is_worth_it && !self.deforms();
+        let shape = simplifies.then(|| piece.shape(&self.vertices));
+        let shape = shape.filter(|it| (it.origins.len() as f32) < SEAMLESS * piece.origins.len() as f32);
+        let chain = |mut piece: Piece| {
+            let drafts = if simplifies { piece.levels() } else { vec![(piece.indices.clone(), 0.0)] };
+            let faces = piece.indices.chunks_exact(3).map(|it| at_corners(&piece.positions, it));
+            let area = faces.map(|it| f64::from(face_area(it))).sum::<f64>() as f32;
+            let ordered = |(indices, error): Draft| {
+                let is_crude = error * error * (indices.len() / 3) as f32 > CRUDE * area;
+                let (indices, clusters) = match is_worth_it {
+                    true if with_clusters && indices.len() >= 3 * FEWEST_TO_CLUSTER => {
+                        piece.clustered(&self.vertices, &indices)
+                    }
+                    true => (meshopt::optimize_vertex_cache(&indices, piece.positions.len()), Vec::new()),
+                    false => (indices, Vec::new()),
+                };
+                (Level { indices: 0..indices.len() as u32, error, is_crude, clusters }, indices)
+            };
+            (drafts.into_par_iter().map(ordered).collect(), piece)
+        };
+        [piece].into_par_iter().chain(shape).map(chain).collect()
     }
 
     fn largest_triangles(&self, part: &Part) -> Vec<([Vec3; 3], f32)> {
         if part.topology != Topology::Triangles || self.deforms() {
             return Vec::new();
         }
-        let level = part.shapes.iter().rfind(|it| it.error <= OCCLUDER_ERROR * part.bounds.radius());
-        let triangles = self.indices_of(level.unwrap_or(&part.levels[0])).chunks_exact(3);
-        let with_area = |corners @ [a, b, c]: [Vec3; 3]| (corners, 0.5 * (b - a).cross(c - a).length());
-        let mut all: Vec<_> = triangles.map(|it| with_area(self.vertices.corners(it))).collect();
+        let level = part.levels_of_shape().iter().rfind(|it| it.error <= OCCLUDER_ERROR * part.bounds.radius());
+        let triangles = self.indices_of(level.unwrap_or(&part.levels[0])).as_chunks::<3>().0.iter();
+        let position = |vertex: u32| match (vertex as usize).checked_sub(self.vertices.len()) {
+            Some(copy) => self.moved.positions[copy],
+            None => self.vertices.positions[vertex as usize],
+        };
+        let with_area = |corners: [Vec3; 3]| (corners, face_area(corners));
+        let mut all: Vec<_> = triangles.map(|it| with_area(it.map(position))).collect();
         all.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
         all[..all.len().min(MOST_OCCLUDERS)].into()
     }

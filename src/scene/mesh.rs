@@ -144,7 +144,7 @@ pub struct Part {
     pub bounds: Aabb,
     /// Levels of detail, from the part as the file gives it to the coarsest.
     pub levels: Vec<Level>,
-    /// The same for passes that read only positions, and so need keep no seam. Empty if it has none.
+    /// The same for passes that read only positions, and so need keep no seam. Empty if it has few seams.
     pub shapes: Vec<Level>,
     /// Its largest triangles with their areas, the largest first.
     pub occluders: Vec<([Vec3; 3], f32)>,
@@ -159,11 +159,19 @@ pub struct Part {
     pub edges: Edges,
 }
 
-#[derive(Clone, Debug)]
+impl Part {
+    pub fn levels_of_shape(&self) -> &[Level] {
+        if self.shapes.is_empty() { &self.levels } else { &self.shapes }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Level {
     pub indices: Range<u32>,
-    /// How far it strays from the first level, in the mesh's units.
+    /// About how far it strays from the first level, in the mesh's units. A change of shading or texture counts too.
     pub error: f32,
+    /// Whether it strays so far for the size of its triangles that it rounds off the part's features.
+    pub is_crude: bool,
     /// Runs that together make up `indices`; none for a small level.
     pub clusters: Vec<Cluster>,
 }
@@ -202,6 +210,8 @@ pub enum Form {
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     pub vertices: Vertices,
+    /// Copies that coarser levels have moved. Indices count on from `vertices` into them.
+    pub moved: Vertices,
     pub indices: Vec<u32>,
     pub parts: Vec<Part>,
     pub form: Form,
@@ -269,7 +279,7 @@ impl Mesh {
             topology,
             has: span.has,
             bounds: Aabb::around(indices.iter().map(|&index| self.vertices.positions[index as usize])),
-            levels: vec![Level { indices: start..start + indices.len() as u32, error: 0.0, clusters: Vec::new() }],
+            levels: vec![Level { indices: start..start + indices.len() as u32, ..Level::default() }],
             shapes: Vec::new(),
             occluders: Vec::new(),
             triangles: if is_faces { indices.len() as u32 / 3 } else { 0 },
@@ -343,6 +353,10 @@ impl Mesh {
 #[inline]
 pub fn at_corners<T: Copy>(values: &[T], triangle: &[u32]) -> [T; 3] {
     [values[triangle[0] as usize], values[triangle[1] as usize], values[triangle[2] as usize]]
+}
+
+pub fn face_area([a, b, c]: [Vec3; 3]) -> f32 {
+    0.5 * (b - a).cross(c - a).length()
 }
 
 /// The unit normal of an anticlockwise triangle of any size; zero if it has no area.

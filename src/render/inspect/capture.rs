@@ -48,9 +48,9 @@ impl Renderer {
             };
             let state = resources.states.all[batch.state].desc.clone();
             for &stream in state.pipeline.streams.iter().filter(|stream| **stream != INSTANCES) {
-                let mut bytes = stream_bytes(&mesh.vertices, stream).into_owned();
+                let mut bytes = [&mesh.vertices, &mesh.moved].map(|it| stream_bytes(it, stream)).concat();
                 // A stream that the mesh lacks is still bound.
-                bytes.resize(mesh.vertices.len() * stream.stride(), 0);
+                bytes.resize((mesh.vertices.len() + mesh.moved.len()) * stream.stride(), 0);
                 streams.insert(stream.name, bytes);
             }
             for it in step.attachments() {

@@ -64,9 +64,12 @@ impl Geometry {
         for (index, instance) in deforming(true).chain(deforming(false)) {
             let mesh = &scene.meshes[instance.mesh];
             let first = shared[instance.mesh].filter(|_| !mesh.deforms()).unwrap_or_else(|| {
-                copies.push((&mesh.vertices, count));
-                count += mesh.vertices.len() as u32;
-                count - mesh.vertices.len() as u32
+                let first = count;
+                for vertices in [&mesh.vertices, &mesh.moved] {
+                    copies.push((vertices, count));
+                    count += vertices.len() as u32;
+                }
+                first
             });
             shared[instance.mesh] = Some(first);
             first_vertex[index] = first;
@@ -98,7 +101,7 @@ impl Geometry {
             }
         }
 
-        let is_narrow = scene.meshes.iter().all(|mesh| mesh.vertices.len() <= usize::from(u16::MAX));
+        let is_narrow = scene.meshes.iter().all(|mesh| mesh.vertices.len() + mesh.moved.len() <= usize::from(u16::MAX));
         let (index_type, index_bytes) = if is_narrow { (vk::IndexType::UINT16, 2) } else { (vk::IndexType::UINT32, 4) };
         let quads = quad_indices();
         let lists = scene.meshes.iter().map(|mesh| &mesh.indices).chain([&quads]);

@@ -13,14 +13,12 @@ use crate::scene::{Aabb, Camera, EdgeList, FaceKind, Form, Level};
 use ash::vk::CullModeFlags as Cull;
 use glam::Affine3A;
 
-/// The furthest that a level of detail may stray, in pixels.
-const TOLERANCE: f32 = 0.75;
-/// The same for an outline, whose width shows every slip.
-const OUTLINE_TOLERANCE: f32 = 0.5;
-/// And for a shadow, in texels: as far as `sunlight.glsl` lifts a point off its surface.
-const SHADOW_TOLERANCE: f32 = 1.5;
-/// A small object is mostly edge, so the same shift changes more of it. It may stray by only this share of its radius.
-const TOLERANCE_OF_RADIUS: f32 = 0.004;
+/// The largest error that a level of detail may have, in pixels.
+const TOLERANCE: f32 = 1.0;
+/// A crude level changes much of an object however small that is, so it waits until it is this near the full one.
+const CRUDE_TOLERANCE: f32 = 0.1;
+/// For a shadow, in texels. Most points stray by under half of it, which is how far `sunlight.glsl` lifts them.
+const SHADOW_TOLERANCE: f32 = 3.0;
 /// Back faces that must be drawn are mostly hidden. Drawn last, they fail the depth test before they are shaded.
 const LAST: f32 = f32::MAX;
 /// Triangles that are each this many pixels wide repay being sent twice, so that their backs can go last.
@@ -166,17 +164,16 @@ impl Culler<'_> {
         if !object.has_choices || !(self.is_on || batching.order == DrawOrder::BackToFront) {
             return None;
         }
-        let tolerance = match batching.view {
-            ViewKind::Light(cascade) => SHADOW_TOLERANCE * self.context.cascades[cascade].transform.w,
+        let tolerances = match batching.view {
+            ViewKind::Light(cascade) => [SHADOW_TOLERANCE * self.context.cascades[cascade].transform.w; 2],
             ViewKind::Camera => {
-                let most = (if batching.has_margin { OUTLINE_TOLERANCE } else { TOLERANCE })
-                    * self.context.frustum.pixel_size_at(&object.bounds);
-                (TOLERANCE_OF_RADIUS * object.bounds.radius()).clamp(0.1 * most, most)
+                [TOLERANCE, CRUDE_TOLERANCE].map(|it| it * self.context.frustum.pixel_size_at(&object.bounds))
             }
         };
         let part = self.gpu_scene.part(&self.gpu_scene.objects[*index]);
-        let levels = if batching.needs_only_shape && !part.shapes.is_empty() { &part.shapes } else { &part.levels };
-        let is_fine_enough = |level: &&Level| self.is_on && level.error <= tolerance / object.stretch;
+        let levels = if batching.needs_only_shape { part.levels_of_shape() } else { &part.levels };
+        let is_fine_enough =
+            |it: &&Level| self.is_on && it.error * object.stretch <= tolerances[usize::from(it.is_crude)];
         let level = levels.iter().rfind(is_fine_enough).unwrap_or(&levels[0]);
         Some((level, object.whole.first_index - part.levels[0].indices.start))
     }

@@ -126,7 +126,7 @@ impl PosedScene {
                 edge_room: stretch * object.edge_room,
                 mirrored: placement.matrix3.determinant() < 0.0,
                 form: gpu_scene.variants[object.variant as usize].form,
-                has_choices: !part.shapes.is_empty() || !part.levels[0].clusters.is_empty(),
+                has_choices: part.levels.len().max(part.shapes.len()) > 1 || !part.levels[0].clusters.is_empty(),
                 is_rigid: posed.is_none(),
             });
             instances.push(instance_data(

@@ -31,7 +31,6 @@ pub fn cut_borders(material: &MaterialVariant, pen: &Pen) -> Option<DrawStateDes
         .then(|| {
             let mut state = material.unshaded_state("depth.vert", None, "outline_borders.frag", pen.features);
             (state.pipeline.streams, state.pipeline.depth_write) = (UNSHADED_STREAMS, false);
-            // With no margin it gets the main pass's level of detail, which it must have to pass the depth test.
             DrawStateDesc { cull: material.cull(), margin: 0.0, ..pen.draws(state, Layer::Edges, Blend::Over) }
         })
 }
