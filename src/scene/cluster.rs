@@ -3,21 +3,25 @@
 use super::Aabb;
 use super::mesh::{Cluster, FaceKind, Vertices, at_corners, face_normal};
 use super::simplify::Piece;
-use glam::Vec3;
 use std::collections::BTreeMap;
 
 impl Piece {
     /// The triangles in the order to draw them, and the clusters that they make up.
     pub fn clustered(&self, vertices: &Vertices, indices: &[u32]) -> (Vec<u32>, Vec<Cluster>) {
-        let mut of_kind: BTreeMap<FaceKind, Vec<u32>> = BTreeMap::new();
+        // Faces that turn toward one side of a cube go together, so that a box's fronts are parted from its backs.
+        let mut alike: BTreeMap<(FaceKind, usize, bool), Vec<u32>> = BTreeMap::new();
         for triangle in indices.as_chunks::<3>().0 {
-            of_kind.entry(vertices.kind_of(at_corners(&self.origins, triangle))).or_default().extend(triangle);
+            let (kind, normal) = (
+                vertices.kind_of(at_corners(&self.origins, triangle)),
+                face_normal(at_corners(&self.positions, triangle)),
+            );
+            let axis = normal.abs().max_position();
+            alike.entry((kind, axis, normal[axis] < 0.0)).or_default().extend(triangle);
         }
         // Small clusters have narrow cones, but a large mesh would have too many to cull in each frame.
         let most = (indices.len() / 3 / 2048).clamp(32, 128).next_multiple_of(4);
         let (adapter, mut ordered, mut clusters) = (self.adapter(), Vec::with_capacity(indices.len()), Vec::new());
-        for (kind, indices) in of_kind {
-            // Split by place, they have small boxes, which counts for more than narrow cones.
+        for ((kind, ..), indices) in alike {
             let meshlets = meshopt::build_meshlets_spatial(&indices, &adapter, 128, most / 4, most, 0.0);
             let mut coned: Vec<_> =
                 meshlets.iter().map(|meshlet| (meshlet, meshopt::compute_meshlet_bounds(meshlet, &adapter))).collect();
@@ -31,20 +35,12 @@ impl Piece {
                 clusters.push(Cluster {
                     indices: start as u32..ordered.len() as u32,
                     bounds: Aabb::around(meshlet.vertices.iter().map(|&vertex| self.positions[vertex as usize])),
-                    // meshopt gives no axis for a cone wider than a hemisphere, but ordering still has a use for one.
-                    cone_axis: Vec3::from(cone.cone_axis)
-                        .try_normalize()
-                        .unwrap_or_else(|| self.mean_normal(&ordered[start..])),
+                    cone_axis: cone.cone_axis.into(),
                     cone_cutoff: cone.cone_cutoff,
                     kind,
                 });
             }
         }
         (ordered, clusters)
-    }
-
-    fn mean_normal(&self, indices: &[u32]) -> Vec3 {
-        let normal = |triangle: &[u32]| face_normal(at_corners(&self.positions, triangle));
-        indices.chunks_exact(3).map(normal).sum::<Vec3>().normalize_or_zero()
     }
 }

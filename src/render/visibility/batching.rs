@@ -7,23 +7,15 @@ use std::ops::Range;
 
 /// Longer runs of instances would spoil the front-to-back order.
 const MOST_INSTANCES_IN_ORDER: u32 = 256;
-const BUCKETS_IN_STATE: usize = 2 * SIDES.len();
-const SIDES: [Sides; 3] = [Sides::OfState, Sides::Fronts, Sides::Backs];
-
-/// Which faces a draw keeps: those that its state says, or one side of a double-sided surface.
-#[derive(Clone, Copy, Debug)]
-pub enum Sides {
-    OfState,
-    Fronts,
-    Backs,
-}
+const BUCKETS_IN_STATE: usize = 4;
 
 /// All that must match for draws to share a batch.
 #[derive(Clone, Copy, Debug)]
 pub struct BatchKey {
     pub state: u32,
     pub mirrored: bool,
-    pub sides: Sides,
+    /// Whether it culls back faces, whatever its state says.
+    pub fronts_only: bool,
 }
 
 /// Draws that share a state and a winding.
@@ -95,7 +87,8 @@ impl DrawBatcher {
             DrawOrder::BackToFront => 1,
             DrawOrder::Any => u32::MAX,
         };
-        let bucket = BUCKETS_IN_STATE * key.state as usize + 2 * key.sides as usize + usize::from(key.mirrored);
+        let bucket =
+            BUCKETS_IN_STATE * key.state as usize + 2 * usize::from(key.fronts_only) + usize::from(key.mirrored);
         self.buckets[bucket].push(draw, depth, most_instances);
     }
 
@@ -149,11 +142,7 @@ impl DrawBatcher {
     /// Gives the draws since the last batch to a bucket's state.
     fn end_batch(&mut self, bucket: usize, states: &[Batching]) {
         let (state, mirrored, end) = (bucket / BUCKETS_IN_STATE, bucket % 2 == 1, self.draws.len());
-        let cull = match SIDES[bucket % BUCKETS_IN_STATE / 2] {
-            Sides::Fronts => Cull::BACK,
-            Sides::Backs => Cull::FRONT,
-            Sides::OfState => states[state].cull,
-        };
+        let cull = if bucket % BUCKETS_IN_STATE >= 2 { Cull::BACK } else { states[state].cull };
         match self.batches.last_mut() {
             Some(last) if (last.state, last.mirrored, last.cull) == (state, mirrored, cull) => last.draws.end = end,
             last => {
@@ -180,7 +169,7 @@ mod tests {
         for &(state, first_index, first_instance, depth) in draws {
             let draw = DrawCommand { index_count: 3, instance_count: 1, first_index, vertex_offset: 0, first_instance };
             batcher.push(
-                BatchKey { state, mirrored: false, sides: Sides::OfState },
+                BatchKey { state, mirrored: false, fronts_only: false },
                 states[state as usize].order,
                 draw,
                 depth,

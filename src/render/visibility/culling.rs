@@ -1,6 +1,6 @@
 //! Chooses each object's level of detail, and the clusters and faces of it that each pass needs.
 
-use super::batching::{BatchKey, DrawBatcher, Sides};
+use super::batching::{BatchKey, DrawBatcher};
 use super::clusters::{Facing, Viewpoint};
 use super::cull_context::CullContext;
 use super::objects::ObjectVisibility;
@@ -21,8 +21,6 @@ const CRUDE_TOLERANCE: f32 = 0.1;
 const SHADOW_TOLERANCE: f32 = 3.0;
 /// Back faces that must be drawn are mostly hidden. Drawn last, they fail the depth test before they are shaded.
 const LAST: f32 = f32::MAX;
-/// Triangles that are each this many pixels wide repay being sent twice, so that their backs can go last.
-const LARGE_TRIANGLE: f32 = 16.0;
 /// An object of fewer pixels in radius, and fewer triangles, is not worth culling in pieces.
 const SMALL_OBJECT: f32 = 48.0;
 const FEW_TRIANGLES: usize = 2000;
@@ -48,13 +46,8 @@ struct ObjectDraw<'a> {
 }
 
 impl ObjectDraw<'_> {
-    fn push(&mut self, sides: Sides, draw: DrawCommand, depth: f32) {
-        let key = BatchKey { state: self.state, mirrored: self.object.mirrored, sides };
-        self.batcher.push(key, self.batching.order, draw, depth);
-    }
-
-    /// Adds some faces, less the sides that cannot show. `is_large` says that they are worth sending twice.
-    fn add(&mut self, draw: DrawCommand, depth: f32, kind: FaceKind, facing: Facing, is_large: impl FnOnce() -> bool) {
+    /// Adds some faces, less the sides that cannot show.
+    fn add(&mut self, draw: DrawCommand, depth: f32, kind: FaceKind, facing: Facing) {
         let Batching { primitives, cull, occludes, order, .. } = *self.batching;
         let is_wanted = match primitives {
             Primitives::Hull => kind.has_hull,
@@ -62,18 +55,14 @@ impl ObjectDraw<'_> {
             Primitives::HullOfSheets => kind.has_hull && !kind.is_on_solid,
             _ => true,
         };
-        let (hides_backs, sorts_sides) = (occludes && kind.is_on_solid, occludes && order == DrawOrder::FrontToBack);
+        let hides_backs = occludes && kind.is_on_solid;
         let fronts = facing.has_fronts && cull != Cull::FRONT;
         let backs = facing.has_backs && cull != Cull::BACK && !hides_backs;
-        match (is_wanted && fronts, is_wanted && backs) {
-            (false, false) => {}
-            (true, false) if hides_backs && cull == Cull::NONE => self.push(Sides::Fronts, draw, depth),
-            (true, true) if sorts_sides && is_large() => {
-                self.push(Sides::Fronts, draw, depth);
-                self.push(Sides::Backs, draw, LAST);
-            }
-            (_, true) if sorts_sides && facing.is_mostly_backs => self.push(Sides::OfState, draw, LAST),
-            _ => self.push(Sides::OfState, draw, depth),
+        if is_wanted && (fronts || backs) {
+            let fronts_only = hides_backs && cull == Cull::NONE;
+            let is_last = backs && facing.is_mostly_backs && occludes && order == DrawOrder::FrontToBack;
+            let key = BatchKey { state: self.state, mirrored: self.object.mirrored, fronts_only };
+            self.batcher.push(key, order, draw, if is_last { LAST } else { depth });
         }
     }
 }
@@ -112,10 +101,6 @@ impl Culler<'_> {
         let Camera { eye, near, .. } = frustum.camera;
         let around = &self.posed.instance_bounds[self.gpu_scene.objects[drawing.index].instance as usize];
         let is_outside = view != ViewKind::Camera || around.distance_to(eye.into()) > 2.0 * near;
-        let is_large = |bounds: &Aabb, draw: DrawCommand| {
-            let least = (LARGE_TRIANGLE * frustum.pixel_size_at(bounds)).powi(2) * (draw.index_count / 3) as f32;
-            self.is_on && object.form != Form::Flat && 4.0 * bounds.half_size().length_squared() >= least
-        };
         let level = self.level(drawing);
         let is_small = self.is_on && object.bounds.radius() < SMALL_OBJECT * frustum.pixel_size_at(&object.bounds);
         let is_whole = |level: &Level| {
@@ -125,7 +110,7 @@ impl Culler<'_> {
         else {
             let draw = level.map_or(object.whole, |(level, start)| object.piece(start, &level.indices));
             let kind = FaceKind { is_on_solid: is_outside && object.form == Form::Solid, has_hull: true };
-            return drawing.add(draw, depth, kind, EITHER_WAY, || is_large(&object.bounds, draw));
+            return drawing.add(draw, depth, kind, EITHER_WAY);
         };
 
         let (placement, mesh) = (self.placement(drawing), self.gpu_scene.objects[drawing.index].mesh as usize);
@@ -154,7 +139,7 @@ impl Culler<'_> {
                     f32::from_bits(frustum.depth(bounds.centre()).max(0.0).to_bits() & !0x1F_FFFF)
                 }
             };
-            drawing.add(draw, depth, kind, facing, || is_large(&bounds, draw));
+            drawing.add(draw, depth, kind, facing);
         }
     }
 
@@ -202,7 +187,7 @@ impl Culler<'_> {
                     vertex_offset: 4 * (run.first as i32 + start as i32),
                     ..object.whole
                 };
-                let key = BatchKey { state: drawing.state, mirrored: false, sides: Sides::OfState };
+                let key = BatchKey { state: drawing.state, mirrored: false, fronts_only: false };
                 drawing.batcher.push(key, DrawOrder::Any, draw, 0.0);
             }
         }
