@@ -4,7 +4,7 @@ use super::topology::remade_welded_normals;
 use super::{Aabb, Instance, Mesh, Part, Pose, Scene, Vertices};
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug)]
 pub struct Skin {
@@ -44,6 +44,11 @@ impl Mesh {
         sets.flat_map(|it| it.joints.map(usize::from).into_iter().zip(it.weights)).filter(|(_, weight)| *weight > 0.0)
     }
 
+    pub(super) fn joints_in_use(&self) -> BTreeSet<usize> {
+        let count = self.vertices.influences.first().map_or(0, Vec::len);
+        (0..count).flat_map(|vertex| self.joints_of(vertex)).map(|(joint, _)| joint).collect()
+    }
+
     /// For each part, with its vertices at `positions`.
     pub fn joint_bounds(&self, positions: &[Vec3]) -> Vec<JointBounds> {
         let of_part = |part: &Part| {
@@ -68,7 +73,11 @@ impl Scene {
         let Some(skin) = instance.skin else { return pose.world[instance.node] * instance.local };
         let (node, inverse_bind) = self.skins[skin].joints[instance.first_joint];
         let first_joint = pose.world[node] * inverse_bind;
-        if first_joint.inverse().is_finite() { first_joint } else { Affine3A::IDENTITY }
+        if first_joint.is_finite() && first_joint.matrix3.determinant().is_normal() {
+            first_joint
+        } else {
+            Affine3A::IDENTITY
+        }
     }
 
     /// Adds an instance's morph targets to its positions if `kind` is 0, or to its normals if it is 1.

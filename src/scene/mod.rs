@@ -5,6 +5,7 @@ mod bounds;
 mod box_tree;
 mod built_in;
 mod camera;
+mod channel;
 mod cluster;
 mod deform;
 mod detail;
@@ -88,6 +89,8 @@ pub(crate) struct Node {
     /// Added to its translation: what 32 bits cannot hold of that.
     pub remainder: DVec3,
     pub morph_weights: Vec<f32>,
+    /// Whether nothing that shows follows it, as with a rig's controls. It is then not posed.
+    pub is_idle: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -24,7 +24,7 @@ impl Scene {
             return;
         }
         self.drop_needless_alpha();
-        self.clips.iter_mut().for_each(|clip| clip.set_resting_channels_aside(&self.nodes));
+        self.prepare_clips();
         // Instances share a mesh only if their materials agree in all that is read here.
         let mut uses: Vec<(usize, Vec<&Material>)> = vec![(0, Vec::new()); self.meshes.len()];
         for instance in &self.instances {

@@ -84,6 +84,8 @@ impl Skinning {
             "more vertices are skinned or morphed than {} can pose",
             gpu.info().name
         );
+        let (needed, most) = (SKINNING_BINDINGS.len(), limits.max_per_stage_descriptor_storage_buffers as usize);
+        ensure!(needed <= most, "skins and morph targets need {needed} storage buffers, and this device binds {most}");
         let constant = [
             uploader.storage_buffer("skinning jobs", cast_slice(&jobs))?,
             uploader.storage_buffer("influences", cast_slice(&weights))?,

@@ -2,11 +2,11 @@
 
 use crate::gpu::{Buffer, DrawCommand};
 use crate::render::interface::{INSTANCES, InstanceData, JointData, RestVertex};
-use crate::render::resources::{GpuScene, rest_vertices};
+use crate::render::resources::{GpuScene, Object, rest_vertices};
 use crate::scene::{Aabb, AnimationTime, Form, JointBounds, Pose};
-use bytemuck::cast_slice;
+use bytemuck::{bytes_of, cast_slice};
 use glam::{Affine3A, Mat4, Vec4};
-use std::borrow::Cow;
+use std::collections::HashMap;
 
 /// What culling reads of an object, kept together because it is read for every object in every frame.
 #[derive(Clone, Copy, Debug)]
@@ -58,34 +58,47 @@ fn joint_data(transform: &Affine3A) -> JointData {
     JointData { row_x: rows.x_axis, row_y: rows.y_axis, row_z: rows.z_axis }
 }
 
-/// Stages the joints and whatever morphs. Returns the box in the world of each part of each instance that deforms.
+/// What a pose does to the meshes that deform.
+#[derive(Default)]
+struct Deformed {
+    /// For each skin, each joint's transform.
+    skins: Vec<Vec<Affine3A>>,
+    /// By instance, in place of its mesh's `Skinning::bounds`.
+    morphed_bounds: HashMap<usize, Vec<JointBounds>>,
+}
+
+/// Stages the joints and whatever morphs.
 fn deform<'a>(
     gpu_scene: &'a GpuScene,
     pose: &Pose,
     placements: &[Affine3A],
     updates: &mut Vec<BufferUpdate<'a>>,
-) -> Vec<Vec<Aabb>> {
-    let (scene, Some(skinning)) = (&gpu_scene.scene, &gpu_scene.skinning) else { return Vec::new() };
+) -> Deformed {
+    let (scene, Some(skinning)) = (&gpu_scene.scene, &gpu_scene.skinning) else { return Deformed::default() };
     let skins: Vec<Vec<Affine3A>> = scene.skins.iter().map(|skin| skin.posed(pose)).collect();
-    let mut joints: Vec<JointData> = skins.iter().flatten().map(joint_data).collect();
-    let mut bounds = vec![Vec::new(); placements.len()];
+    let (mut joints, mut morphed_bounds) = (Vec::with_capacity(skinning.joints.size), HashMap::new());
+    skins.iter().flatten().for_each(|joint| joints.extend_from_slice(bytes_of(&joint_data(joint))));
     for (index, instance) in scene.instances.iter().enumerate().filter(|(_, it)| scene.meshes[it.mesh].deforms()) {
-        joints.push(joint_data(&placements[index].inverse()));
-        let mut at_rest: Cow<'_, [JointBounds]> = skinning.bounds[instance.mesh][..].into();
+        joints.extend_from_slice(bytes_of(&joint_data(&placements[index].inverse())));
         if let Some(morphed) = scene.morphed(instance, pose) {
             let offset = skinning.first_rest[index] * size_of::<RestVertex>();
-            updates.push(BufferUpdate {
-                buffer: &skinning.rest,
-                offset,
-                bytes: cast_slice(&rest_vertices(&morphed)).to_vec(),
-            });
-            at_rest = scene.meshes[instance.mesh].joint_bounds(&morphed.positions).into();
+            let bytes = cast_slice(&rest_vertices(&morphed)).to_vec();
+            updates.push(BufferUpdate { buffer: &skinning.rest, offset, bytes });
+            morphed_bounds.insert(index, scene.meshes[instance.mesh].joint_bounds(&morphed.positions));
         }
-        let own = instance.skin.map_or(&[][..], |skin| &skins[skin]);
-        bounds[index] = at_rest.iter().map(|part| part.posed(own, &placements[index])).collect();
     }
-    updates.push(BufferUpdate { buffer: &skinning.joints, offset: 0, bytes: cast_slice(&joints).to_vec() });
-    bounds
+    updates.push(BufferUpdate { buffer: &skinning.joints, offset: 0, bytes: joints });
+    Deformed { skins, morphed_bounds }
+}
+
+impl Deformed {
+    /// An object's box in the world, if its mesh deforms.
+    fn bounds(&self, gpu_scene: &GpuScene, object: &Object, placement: &Affine3A) -> Option<Aabb> {
+        let (instance, at_rest) =
+            (object.instance as usize, &gpu_scene.skinning.as_ref()?.bounds[object.mesh as usize]);
+        let part = self.morphed_bounds.get(&instance).unwrap_or(at_rest).get(object.part as usize)?;
+        Some(part.posed(gpu_scene.scene.instances[instance].skin.map_or(&[], |skin| &self.skins[skin]), placement))
+    }
 }
 
 fn instance_data(placement: Affine3A, base_color: Vec4, anchor: Aabb) -> InstanceData {
@@ -104,16 +117,19 @@ impl PosedScene {
         let mesh_bounds: Vec<Aabb> = scene.meshes.iter().map(|mesh| mesh.bounds()).collect();
 
         let count = gpu_scene.objects.len();
-        let (mut objects, mut instances) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let (mut objects, mut instances) = (Vec::with_capacity(count), Vec::with_capacity(count * INSTANCES.stride()));
+        let mut instance_bounds = vec![Aabb::default(); placements.len()];
         for (index, object) in (0..).zip(&gpu_scene.objects) {
             let (instance, mesh, part) = (object.instance as usize, object.mesh as usize, gpu_scene.part(object));
             let placement = placements[instance];
-            let posed = deformed.get(instance).and_then(|parts| parts.get(object.part as usize));
-            let bounds = posed.copied().unwrap_or_else(|| part.bounds.transformed(&placement));
+            let posed = deformed.bounds(gpu_scene, object, &placement);
+            let bounds = posed.unwrap_or_else(|| part.bounds.transformed(&placement));
             let stretch = stretch(&placement);
+            let bounds = if bounds.radius().is_finite() && stretch > 0.0 { bounds } else { Aabb::default() };
+            instance_bounds[instance] = instance_bounds[instance].union(bounds);
             let indices = &part.levels[0].indices;
             objects.push(RenderObject {
-                bounds: if bounds.radius().is_finite() && stretch > 0.0 { bounds } else { Aabb::default() },
+                bounds,
                 whole: DrawCommand {
                     index_count: indices.len() as u32,
                     instance_count: 1,
@@ -129,24 +145,13 @@ impl PosedScene {
                 has_choices: part.levels.len().max(part.shapes.len()) > 1 || !part.levels[0].clusters.is_empty(),
                 is_rigid: posed.is_none(),
             });
-            instances.push(instance_data(
-                placement,
-                scene.materials[object.material as usize].color,
-                mesh_bounds[mesh].transformed(&placement),
-            ));
+            let (color, anchor) =
+                (scene.materials[object.material as usize].color, mesh_bounds[mesh].transformed(&placement));
+            instances.extend_from_slice(bytes_of(&instance_data(placement, color, anchor)));
         }
 
-        updates.push(BufferUpdate {
-            buffer: geometry.buffer(INSTANCES),
-            offset: 0,
-            bytes: cast_slice(&instances).to_vec(),
-        });
-        let mut instance_bounds = vec![Aabb::default(); placements.len()];
-        for (object, posed) in gpu_scene.objects.iter().zip(&objects) {
-            let whole = &mut instance_bounds[object.instance as usize];
-            *whole = whole.union(posed.bounds);
-        }
-        let bounds = objects.iter().map(|object| object.bounds).collect();
+        updates.push(BufferUpdate { buffer: geometry.buffer(INSTANCES), offset: 0, bytes: instances });
+        let bounds = instance_bounds.iter().copied().collect();
         (Self { animation, pose, placements, instance_bounds, objects, bounds }, updates)
     }
 }

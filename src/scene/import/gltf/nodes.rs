@@ -3,7 +3,7 @@
 use super::document::{Document, as_index, extension};
 use super::material::Materials;
 use super::mesh;
-use crate::scene::animation::unit_rotation;
+use crate::scene::channel::unit_rotation;
 use crate::scene::{
     Alpha, FileCamera, FileLight, Instance, Lens, MAX_LIGHTS, Node, Scene, Skin, Transform, limits, marks_hull,
 };
@@ -63,6 +63,7 @@ impl Tree {
                 transform: transform(node),
                 remainder: document.remainders.get(index).copied().unwrap_or_default(),
                 morph_weights,
+                is_idle: false,
             });
             waiting.extend(node.children.iter().flatten().rev().map(|child| (child.value(), depth + 1)));
         }
@@ -199,7 +200,7 @@ fn transform(node: &json::Node) -> Transform {
         Some(matrix) => Transform::Matrix(Affine3A::from_mat4(Mat4::from_cols_array(&matrix))),
         None => Transform::Parts {
             scale: node.scale.map_or(Vec3::ONE, Vec3::from),
-            rotation: node.rotation.map_or(Quat::IDENTITY, |rotation| unit_rotation(&rotation.0)),
+            rotation: node.rotation.map_or(Quat::IDENTITY, |rotation| unit_rotation(rotation.0.into())),
             translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
         },
     }
@@ -219,7 +220,7 @@ fn instance_transforms(document: &Document, node: &json::Node) -> Result<Vec<Aff
     let transform = |at: usize| {
         Affine3A::from_scale_rotation_translation(
             scales.get(at).map_or(Vec3::ONE, |&scale| scale.into()),
-            rotations.get(at).map_or(Quat::IDENTITY, |rotation| unit_rotation(rotation)),
+            rotations.get(at).map_or(Quat::IDENTITY, |&rotation| unit_rotation(rotation.into())),
             translations.get(at).map_or(Vec3::ZERO, |&translation| translation.into()),
         )
     };
