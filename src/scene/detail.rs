@@ -53,6 +53,7 @@ impl Mesh {
     }
 
     pub(super) fn optimize(&mut self, with_clusters: bool) {
+        self.is_optimized = true;
         let mut made: Vec<Vec<Chain>> = self.parts.par_iter().map(|it| self.chains(it, with_clusters)).collect();
         let in_mesh = |(levels, piece): &Chain| levels[0].1.iter().map(|&it| piece.origins[it as usize]).collect();
         let order = renumber(&mut made.iter().map(|chains| in_mesh(&chains[0])).collect::<Vec<Vec<u32>>>().concat());

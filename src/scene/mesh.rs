@@ -214,6 +214,8 @@ pub struct Mesh {
     pub moved: Vertices,
     pub indices: Vec<u32>,
     pub parts: Vec<Part>,
+    /// Whether it has been prepared for many frames, and not only for one.
+    pub is_optimized: bool,
     pub form: Form,
     /// The mean of its faces' normals, by area: zero if it is closed, and toward the opening of a room.
     pub facing: Vec3,

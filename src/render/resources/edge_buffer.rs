@@ -100,7 +100,7 @@ impl EdgeBuffer {
 }
 
 fn is_clustered(mesh: &Mesh, part: &Part) -> bool {
-    !mesh.deforms() && !part.levels[0].clusters.is_empty()
+    mesh.is_optimized && !mesh.deforms() && !part.levels[0].clusters.is_empty()
 }
 
 /// Halves a list along its longest axis until each piece is small.

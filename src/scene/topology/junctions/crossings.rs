@@ -1,6 +1,7 @@
 //! Finds triangles that pass through each other, stand on each other or lie on each other.
 
 use super::search::{Found, RigidObject};
+use crate::scene::mesh::face_area;
 use crate::scene::topology::edges::{Piece, fold_degrees};
 use crate::scene::{Aabb, BoxTree, Edge};
 use glam::Vec3;
@@ -21,16 +22,13 @@ struct Triangle<'a> {
     first_vertex: u32,
 }
 
-fn triangles<'a>(object: &'a RigidObject<'a>) -> impl Iterator<Item = Triangle<'a>> {
-    let is_mirrored = object.handedness() < 0;
-    object.triangles.iter().map(move |&[a, b, c]| {
-        let (b, c) = if is_mirrored { (c, b) } else { (b, c) };
-        let corners @ [origin, to, from] = [object.point(a), object.point(b), object.point(c)];
-        Triangle { object, corners, area: 0.5 * (to - origin).cross(from - origin).length(), first_vertex: a }
-    })
-}
+impl<'a> Triangle<'a> {
+    fn new(object: &'a RigidObject<'a>, &[a, b, c]: &[u32; 3]) -> Self {
+        let (b, c) = if object.handedness() < 0 { (c, b) } else { (b, c) };
+        let corners = [object.point(a), object.point(b), object.point(c)];
+        Self { object, corners, area: face_area(corners), first_vertex: a }
+    }
 
-impl Triangle<'_> {
     fn piece(&self) -> Piece {
         self.object.pieces[self.first_vertex as usize]
     }
@@ -78,6 +76,7 @@ impl Triangle<'_> {
 }
 
 pub fn find<'a>(objects: &'a [RigidObject<'a>]) -> Vec<Found<'a>> {
+    let triangles = |object: &'a RigidObject<'a>| object.triangles.iter().map(move |it| Triangle::new(object, it));
     // Most of a scene may be a vast floor, so the size that counts is the median object's.
     let mut sizes: Vec<f32> = objects.iter().filter_map(|it| Some(triangles(it).next()?.piece_size())).collect();
     sizes.sort_by(f32::total_cmp);
@@ -86,12 +85,14 @@ pub fn find<'a>(objects: &'a [RigidObject<'a>]) -> Vec<Found<'a>> {
     if large.len() > MOST_LARGE {
         large.select_nth_unstable_by(MOST_LARGE, |a, b| b.area.total_cmp(&a.area));
     }
-    let tree = BoxTree::new(large.iter().take(MOST_LARGE).map(Triangle::bounds));
+    let (tree, large) = (&BoxTree::new(large.iter().take(MOST_LARGE).map(Triangle::bounds)), &large);
 
     let of_object = |object: &'a RigidObject<'a>| {
         // Within one piece, a junction that is no edge of the mesh comes with a border.
-        let (has_borders, mut found) = (object.edges.all().any(Edge::is_border), Vec::new());
-        for small in triangles(object).filter(|it| it.area > 0.0) {
+        let has_borders = object.edges.all().any(Edge::is_border);
+        let own = object.triangles.par_iter().map(move |it| Triangle::new(object, it));
+        own.filter(|it| it.area > 0.0).flat_map_iter(move |small| {
+            let mut found = Vec::new();
             tree.for_each_near(small.bounds(), |at| {
                 let other = &large[at];
                 let rank = |it: &Triangle<'_>| (it.area, it.object.key, it.first_vertex);
@@ -101,10 +102,10 @@ pub fn find<'a>(objects: &'a [RigidObject<'a>]) -> Vec<Found<'a>> {
                     found.extend(meeting(&small, other));
                 }
             });
-        }
-        found
+            found
+        })
     };
-    objects.par_iter().filter(|it| tree.touches(it.bounds)).flat_map_iter(of_object).collect()
+    objects.par_iter().filter(|it| tree.touches(it.bounds)).flat_map(of_object).collect()
 }
 
 fn meeting<'a>(small: &Triangle<'a>, large: &Triangle<'a>) -> Option<Found<'a>> {
