@@ -15,9 +15,10 @@ const MOST_OCCLUDERS: usize = 2048;
 const OCCLUDER_ERROR: f32 = 1e-5;
 /// A part gets separate levels for its shape if welding its seams leaves less than this share of its vertices.
 const SEAMLESS: f32 = 0.75;
-/// A level is crude if its error, squared, is more than this share of a mean triangle's area. That ratio is also about
-/// the error over the radius of curvature, and so the share of pixels that the level changes, at any distance.
-const CRUDE: f32 = 0.027;
+/// A level is crude if its error, squared, is more than this share of a mean triangle's area, which marks the loss of
+/// fine relief, or if its error is more than this share of the part's radius, which moves much of its silhouette.
+const CRUDE_OF_AREA: f32 = 0.027;
+const CRUDE_OF_RADIUS: f32 = 0.003;
 
 /// A level, and its indices before they have a place in the mesh.
 type Loose = (Level, Vec<u32>);
@@ -105,7 +106,8 @@ impl Mesh {
             let faces = piece.indices.chunks_exact(3).map(|it| at_corners(&piece.positions, it));
             let area = faces.map(|it| f64::from(face_area(it))).sum::<f64>() as f32;
             let ordered = |(indices, error): Draft| {
-                let is_crude = error * error * (indices.len() / 3) as f32 > CRUDE * area;
+                let is_crude = error * error * (indices.len() / 3) as f32 > CRUDE_OF_AREA * area
+                    || error > CRUDE_OF_RADIUS * part.bounds.radius();
                 let (indices, clusters) = match is_worth_it {
                     true if with_clusters && indices.len() >= 3 * FEWEST_TO_CLUSTER => {
                         piece.clustered(&self.vertices, &indices)
@@ -134,5 +136,51 @@ impl Mesh {
         let mut all: Vec<_> = triangles.map(|it| with_area(it.map(position))).collect();
         all.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
         all[..all.len().min(MOST_OCCLUDERS)].into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Vertices;
+    use super::*;
+    use glam::Vec3Swizzles;
+
+    /// Ripples over the square from 0 to 1, with UVs that equal x and y.
+    fn rippled_sheet() -> Mesh {
+        let point = |at: u32| glam::vec2((at % 81) as f32, (at / 81) as f32) / 80.0;
+        let lifted = |it: glam::Vec2| it.extend(0.03 * (20.0 * it.x).sin() * (17.0 * it.y).sin());
+        let uvs: Vec<_> = (0..81 * 81).map(point).collect();
+        let vertices = Vertices {
+            positions: uvs.iter().copied().map(lifted).collect(),
+            uvs: [uvs, Vec::new()],
+            ..Vertices::default()
+        };
+        let corners = (0..81 * 80).filter(|at| at % 81 != 80);
+        let mut mesh =
+            Mesh::of_triangles(vertices, corners.flat_map(|at| [0, 1, 82, 0, 82, 81].map(|it| at + it)).collect());
+        mesh.optimize(false);
+        mesh
+    }
+
+    #[test]
+    fn coarser_levels_move_copies_of_inner_vertices_and_take_their_uvs_along() {
+        let mesh = rippled_sheet();
+        let full = mesh.indices_of(&mesh.parts[0].levels[0]);
+        assert!(mesh.vertices.len() == 81 * 81 && full.iter().all(|&it| it < 81 * 81) && mesh.moved.len() > 1000);
+        for (position, uv) in mesh.moved.positions.iter().zip(&mesh.moved.uvs[0]) {
+            assert!(
+                position.xy().distance(*uv) < 0.01 && (position.xy() - 0.5).abs().max_element() < 0.5,
+                "{position} {uv}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_level_is_crude_once_it_has_few_triangles_to_a_ripple() {
+        let mesh = rippled_sheet();
+        let levels = &mesh.parts[0].levels;
+        assert!(
+            levels.iter().any(|it| it.is_crude) && levels.iter().all(|it| !it.is_crude || it.indices.len() < 3 * 3000)
+        );
     }
 }

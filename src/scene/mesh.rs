@@ -170,7 +170,7 @@ pub struct Level {
     pub indices: Range<u32>,
     /// About how far it strays from the first level, in the mesh's units. A change of shading or texture counts too.
     pub error: f32,
-    /// Whether it strays so far for the size of its triangles that it rounds off the part's features.
+    /// Whether it strays so far for the part's size and relief that it changes much of the part, at any distance.
     pub is_crude: bool,
     /// Runs that together make up `indices`; none for a small level.
     pub clusters: Vec<Cluster>,

@@ -105,6 +105,21 @@ fn riso_prints_the_entry_that_a_vertex_colour_selects_unless_the_texture_covers_
 }
 
 #[test]
+fn riso_prints_a_colour_that_is_one_of_its_inks_in_that_ink_alone() {
+    // Two of them have nearly one hue, and two nearly one lightness as well.
+    let inks = [[0xf0, 0x50, 0x3c], [0xff, 0xb5, 0x2e], [0xb5, 0x80, 0x3a], [0xf7, 0xb9, 0xa0]];
+    let model = Model::showing(image::RgbaImage::from_fn(64, 1, |x, _| {
+        image::Pixel::to_rgba(&image::Rgb(inks[x as usize / 16]))
+    }));
+    let palette = "ink_red=#f0503c ink_yellow=#ffb52e ink_green=#b5803a ink_cyan=#f7b9a0";
+    let picture = head_on(model.scene(), &format!("style=riso light_speckle=0 {palette}"));
+    for (x, ink) in [-0.75, -0.25, 0.25, 0.75].into_iter().zip(inks) {
+        let printed = at(&picture, x, 0.0);
+        assert!(printed.iter().zip(ink).all(|(ours, ink)| ours.abs_diff(ink) <= 1), "{printed:?} for {ink:?}");
+    }
+}
+
+#[test]
 fn a_normal_map_bends_the_light_the_way_gltf_says() {
     let tilted = data_uri(&crate::support::pixels::png([218, 218, 128]));
     let model = Model::textured(&tilted).with("materials/0", json!({ "normalTexture": { "index": 0 } }));

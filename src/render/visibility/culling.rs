@@ -15,8 +15,8 @@ use glam::Affine3A;
 
 /// The largest error that a level of detail may have, in pixels.
 const TOLERANCE: f32 = 1.0;
-/// A crude level changes much of an object however small that is, so it waits until it is this near the full one.
-const CRUDE_TOLERANCE: f32 = 0.1;
+/// The same for one that is crude.
+const CRUDE_TOLERANCE: f32 = 0.07;
 /// For a shadow, in texels. Most points stray by under half of it, which is how far `sunlight.glsl` lifts them.
 const SHADOW_TOLERANCE: f32 = 3.0;
 /// Back faces that must be drawn are mostly hidden. Drawn last, they fail the depth test before they are shaded.
