@@ -106,7 +106,7 @@ impl Look {
     /// What a frame of it draws.
     pub(super) fn draw_list(&self) -> (PosedScene, DrawList) {
         let (posed, mut list) =
-            (PosedScene::new(&self.resources.gpu_scene, self.params.animation).0, DrawList::default());
+            (PosedScene::new(&self.resources.gpu_scene, self.params.animation, None).0, DrawList::default());
         self.cull(&posed, &mut list);
         (posed, list)
     }

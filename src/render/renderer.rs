@@ -119,7 +119,7 @@ impl Renderer {
         let start = Instant::now();
         let (posed, updates) = match self.posed.take() {
             Some(posed) if posed.animation == look.params.animation => (posed, Vec::new()),
-            _ => PosedScene::new(&self.gpu_scene, look.params.animation),
+            last => PosedScene::new(&self.gpu_scene, look.params.animation, last),
         };
         look.cull(&posed, &mut self.list);
         context.submit(&look.resources, &self.list, &updates, (probe, pace), start)?;

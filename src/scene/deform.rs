@@ -64,6 +64,34 @@ impl Mesh {
         };
         self.parts.iter().map(of_part).collect()
     }
+
+    /// Adds its morph targets to its positions if `kind` is 0, or to its normals if it is 1.
+    fn morph(&self, weights: &[f32], kind: usize, values: &[Vec3]) -> Vec<Vec3> {
+        let mut values = values.to_vec();
+        for (target, &weight) in self.vertices.morphs.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+            for &(vertex, change) in &target[kind] {
+                values.get_mut(vertex as usize).into_iter().for_each(|value| *value += weight * change);
+            }
+        }
+        values
+    }
+
+    /// Its vertices, morphed and not yet skinned.
+    pub fn morphed(&self, weights: &[f32]) -> Vertices {
+        let (rest, positions) = (&self.vertices, self.morph(weights, 0, &self.vertices.positions));
+        Vertices {
+            normals: self.morph(weights, 1, &rest.normals).into_iter().map(Vec3::normalize_or_zero).collect(),
+            // A target's own normals differ across hard edges, and would tear the hull open.
+            welded: if positions == rest.positions {
+                rest.welded.clone()
+            } else {
+                remade_welded_normals(self, &positions)
+            },
+            tangents: rest.tangents.clone(),
+            positions,
+            ..Vertices::default()
+        }
+    }
 }
 
 impl Scene {
@@ -80,40 +108,14 @@ impl Scene {
         }
     }
 
-    /// Adds an instance's morph targets to its positions if `kind` is 0, or to its normals if it is 1.
-    fn morph(&self, instance: &Instance, pose: &Pose, kind: usize, values: &[Vec3]) -> Vec<Vec3> {
-        let (mut values, targets) = (values.to_vec(), &self.meshes[instance.mesh].vertices.morphs);
-        let weights = pose.morph_weights.get(&instance.node).unwrap_or(&self.nodes[instance.node].morph_weights);
-        for (target, &weight) in targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-            for &(vertex, change) in &target[kind] {
-                values.get_mut(vertex as usize).into_iter().for_each(|value| *value += weight * change);
-            }
-        }
-        values
-    }
-
-    /// The vertices, not yet skinned, of an instance whose mesh has morph targets.
-    pub(crate) fn morphed(&self, instance: &Instance, pose: &Pose) -> Option<Vertices> {
-        let mesh = Some(&self.meshes[instance.mesh]).filter(|mesh| !mesh.vertices.morphs.is_empty())?;
-        let (rest, positions) = (&mesh.vertices, self.morph(instance, pose, 0, &mesh.vertices.positions));
-        Some(Vertices {
-            normals: self.morph(instance, pose, 1, &rest.normals).into_iter().map(Vec3::normalize_or_zero).collect(),
-            // A target's own normals differ across hard edges, and would tear the hull open.
-            welded: if positions == rest.positions {
-                rest.welded.clone()
-            } else {
-                remade_welded_normals(mesh, &positions)
-            },
-            tangents: rest.tangents.clone(),
-            positions,
-            ..Vertices::default()
-        })
+    pub(crate) fn morph_weights<'a>(&'a self, instance: &Instance, pose: &'a Pose) -> &'a [f32] {
+        pose.morph_weights.get(&instance.node).unwrap_or(&self.nodes[instance.node].morph_weights)
     }
 
     /// Those of an instance whose mesh deforms, in the space of its placement.
     pub(crate) fn posed_positions(&self, instance: &Instance, pose: &Pose) -> Option<Vec<Vec3>> {
         let mesh = Some(&self.meshes[instance.mesh]).filter(|mesh| mesh.deforms())?;
-        let mut positions = self.morph(instance, pose, 0, &mesh.vertices.positions);
+        let mut positions = mesh.morph(self.morph_weights(instance, pose), 0, &mesh.vertices.positions);
         let Some(skin) = instance.skin else { return Some(positions) };
         let (joints, to_placement) = (self.skins[skin].posed(pose), self.placement(instance, pose).inverse());
         for (vertex, position) in positions.iter_mut().enumerate() {

@@ -37,6 +37,21 @@ fn morph_targets_take_default_and_animated_weights() {
     model.primitive()["targets"] = json!([{ "POSITION": model.floats("VEC3", &[1., 0., 0.].repeat(4)) }]);
     let model = model.animated(0, "weights", "LINEAR", &[0.0, 1.0]);
     assert_eq!([left_edge(&model, ""), left_edge(&model, "time=0.5")], [-0.5, -0.75]);
+    let mut studio = Studio::new(model.scene());
+    for time in ["time=0.5", "", "time=2", "time=3", ""] {
+        assert!(studio.draw(&format!("{FLAT} {HEAD_ON} {time}")) == head_on(model.scene(), time), "{time}");
+    }
+}
+
+#[test]
+fn a_camera_follows_a_moving_node_that_has_no_mesh() {
+    let nodes = json!([{ "mesh": 0 }, { "children": [2] }, { "camera": 0, "translation": [0, 0, 9] }]);
+    let lens = json!({ "xmag": 2, "ymag": 2, "znear": 1, "zfar": 20 });
+    let model =
+        Model::square().with_nodes(nodes).with("cameras", json!([{ "type": "orthographic", "orthographic": lens }]));
+    let mut studio = Studio::new(model.animated(1, "translation", "LINEAR", &[0., 0., 0., 1., 0., 0.]).scene());
+    let picture = studio.draw(&format!("{FLAT} camera.name=0 time=2"));
+    assert_eq!([at(&picture, -1.5, 0.0), at(&picture, 0.5, 0.0)], [RED, WHITE]);
 }
 
 #[test]

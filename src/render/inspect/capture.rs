@@ -71,7 +71,7 @@ impl Renderer {
                 draws: self.list.draws()[batch.draws.clone()].to_vec(),
             });
         }
-        let (_, updates) = PosedScene::new(&self.gpu_scene, look.params.animation);
+        let (_, updates) = PosedScene::new(&self.gpu_scene, look.params.animation, None);
         streams.extend(updates.into_iter().map(|instances| (INSTANCES.name, instances.bytes)));
         Ok(Capture {
             picture,

@@ -44,6 +44,7 @@ pub struct PosedScene {
     /// For each object.
     pub objects: Vec<RenderObject>,
     pub bounds: Aabb,
+    morphs: Morphs,
 }
 
 /// Bytes for a buffer.
@@ -58,47 +59,36 @@ fn joint_data(transform: &Affine3A) -> JointData {
     JointData { row_x: rows.x_axis, row_y: rows.y_axis, row_z: rows.z_axis }
 }
 
-/// What a pose does to the meshes that deform.
-#[derive(Default)]
-struct Deformed {
-    /// For each skin, each joint's transform.
-    skins: Vec<Vec<Affine3A>>,
-    /// By instance, in place of its mesh's `Skinning::bounds`.
-    morphed_bounds: HashMap<usize, Vec<JointBounds>>,
-}
+/// For each instance that morphs, the weights that its rest vertices on the GPU have, and the boxes around those.
+type Morphs = HashMap<usize, (Vec<f32>, Vec<JointBounds>)>;
 
-/// Stages the joints and whatever morphs.
+/// Stages the joints, and the vertices of whatever has morphed since `morphs`. Returns each skin's joints.
 fn deform<'a>(
     gpu_scene: &'a GpuScene,
-    pose: &Pose,
-    placements: &[Affine3A],
+    (pose, placements): (&Pose, &[Affine3A]),
+    morphs: &mut Morphs,
     updates: &mut Vec<BufferUpdate<'a>>,
-) -> Deformed {
-    let (scene, Some(skinning)) = (&gpu_scene.scene, &gpu_scene.skinning) else { return Deformed::default() };
+) -> Vec<Vec<Affine3A>> {
+    let (scene, Some(skinning)) = (&gpu_scene.scene, &gpu_scene.skinning) else { return Vec::new() };
     let skins: Vec<Vec<Affine3A>> = scene.skins.iter().map(|skin| skin.posed(pose)).collect();
-    let (mut joints, mut morphed_bounds) = (Vec::with_capacity(skinning.joints.size), HashMap::new());
+    let mut joints = Vec::with_capacity(skinning.joints.size);
     skins.iter().flatten().for_each(|joint| joints.extend_from_slice(bytes_of(&joint_data(joint))));
     for (index, instance) in scene.instances.iter().enumerate().filter(|(_, it)| scene.meshes[it.mesh].deforms()) {
         joints.extend_from_slice(bytes_of(&joint_data(&placements[index].inverse())));
-        if let Some(morphed) = scene.morphed(instance, pose) {
-            let offset = skinning.first_rest[index] * size_of::<RestVertex>();
+        let mesh = &scene.meshes[instance.mesh];
+        if mesh.vertices.morphs.is_empty() {
+            continue;
+        }
+        let weights = scene.morph_weights(instance, pose);
+        if morphs.get(&index).is_none_or(|(staged, _)| staged != weights) {
+            let (morphed, offset) = (mesh.morphed(weights), skinning.first_rest[index] * size_of::<RestVertex>());
             let bytes = cast_slice(&rest_vertices(&morphed)).to_vec();
             updates.push(BufferUpdate { buffer: &skinning.rest, offset, bytes });
-            morphed_bounds.insert(index, scene.meshes[instance.mesh].joint_bounds(&morphed.positions));
+            morphs.insert(index, (weights.to_vec(), mesh.joint_bounds(&morphed.positions)));
         }
     }
     updates.push(BufferUpdate { buffer: &skinning.joints, offset: 0, bytes: joints });
-    Deformed { skins, morphed_bounds }
-}
-
-impl Deformed {
-    /// An object's box in the world, if its mesh deforms.
-    fn bounds(&self, gpu_scene: &GpuScene, object: &Object, placement: &Affine3A) -> Option<Aabb> {
-        let (instance, at_rest) =
-            (object.instance as usize, &gpu_scene.skinning.as_ref()?.bounds[object.mesh as usize]);
-        let part = self.morphed_bounds.get(&instance).unwrap_or(at_rest).get(object.part as usize)?;
-        Some(part.posed(gpu_scene.scene.instances[instance].skin.map_or(&[], |skin| &self.skins[skin]), placement))
-    }
+    skins
 }
 
 fn instance_data(placement: Affine3A, base_color: Vec4, anchor: Aabb) -> InstanceData {
@@ -107,13 +97,20 @@ fn instance_data(placement: Affine3A, base_color: Vec4, anchor: Aabb) -> Instanc
 }
 
 impl PosedScene {
-    pub fn new(gpu_scene: &GpuScene, animation: AnimationTime) -> (Self, Vec<BufferUpdate<'_>>) {
+    /// `last` is the pose that the GPU holds, if it holds one.
+    pub fn new(gpu_scene: &GpuScene, animation: AnimationTime, last: Option<Self>) -> (Self, Vec<BufferUpdate<'_>>) {
         let (scene, geometry) = (&gpu_scene.scene, &gpu_scene.geometry);
         let pose = scene.pose(animation);
         let placements: Vec<Affine3A> =
             scene.instances.iter().map(|instance| scene.placement(instance, &pose)).collect();
-        let mut updates = Vec::new();
-        let deformed = deform(gpu_scene, &pose, &placements, &mut updates);
+        let (mut morphs, mut updates) = (last.map(|it| it.morphs).unwrap_or_default(), Vec::new());
+        let skins = deform(gpu_scene, (&pose, &placements), &mut morphs, &mut updates);
+        // An object's box in the world, if its mesh deforms.
+        let deformed = |&Object { instance, mesh, part, .. }: &Object, placement: &Affine3A| {
+            let at_rest = &gpu_scene.skinning.as_ref()?.bounds[mesh as usize];
+            let boxes = morphs.get(&(instance as usize)).map_or(at_rest, |(_, own)| own).get(part as usize)?;
+            Some(boxes.posed(scene.instances[instance as usize].skin.map_or(&[], |skin| &skins[skin]), placement))
+        };
         let mesh_bounds: Vec<Aabb> = scene.meshes.iter().map(|mesh| mesh.bounds()).collect();
 
         let count = gpu_scene.objects.len();
@@ -122,7 +119,7 @@ impl PosedScene {
         for (index, object) in (0..).zip(&gpu_scene.objects) {
             let (instance, mesh, part) = (object.instance as usize, object.mesh as usize, gpu_scene.part(object));
             let placement = placements[instance];
-            let posed = deformed.bounds(gpu_scene, object, &placement);
+            let posed = deformed(object, &placement);
             let bounds = posed.unwrap_or_else(|| part.bounds.transformed(&placement));
             let stretch = stretch(&placement);
             let bounds = if bounds.radius().is_finite() && stretch > 0.0 { bounds } else { Aabb::default() };
@@ -152,7 +149,7 @@ impl PosedScene {
 
         updates.push(BufferUpdate { buffer: geometry.buffer(INSTANCES), offset: 0, bytes: instances });
         let bounds = instance_bounds.iter().copied().collect();
-        (Self { animation, pose, placements, instance_bounds, objects, bounds }, updates)
+        (Self { animation, pose, placements, instance_bounds, objects, bounds, morphs }, updates)
     }
 }
 
