@@ -27,7 +27,7 @@ Json = dict[str, Any]
 
 
 def run(*command: object, **environment: str) -> str:
-    done = subprocess.run([str(word) for word in command], capture_output=True, text=True, env=os.environ | environment)
+    done = subprocess.run([str(word) for word in command], check=False, capture_output=True, text=True, env=os.environ | environment)
     if done.returncode != 0:
         sys.exit(f"{command[:2]} failed:\n{done.stderr}")
     return done.stdout
@@ -41,7 +41,7 @@ def view_of(model: Path) -> Json:
     back = (0.5, 0.35, 1.0)
     reach = radius / math.sin(math.radians(FOV / 2)) / math.hypot(*back)
     position = [centre + reach * step for centre, step in zip(target, back)]
-    camera = dict(fov=FOV, target=target, position=position)
+    camera = {"fov": FOV, "target": target, "position": position}
     return dict(camera, size=[1920, 1080], centre=target, radius=radius, light=[-1, 2, 1.5], shadow_size=2048)
 
 

@@ -103,7 +103,7 @@ impl Mesh {
         let shape = shape.filter(|it| (it.origins.len() as f32) < SEAMLESS * piece.origins.len() as f32);
         let chain = |mut piece: Piece| {
             let drafts = if simplifies { piece.levels() } else { vec![(piece.indices.clone(), 0.0)] };
-            let faces = piece.indices.chunks_exact(3).map(|it| at_corners(&piece.positions, it));
+            let faces = piece.indices.as_chunks::<3>().0.iter().map(|it| at_corners(&piece.positions, it));
             let area = faces.map(|it| f64::from(face_area(it))).sum::<f64>() as f32;
             let ordered = |(indices, error): Draft| {
                 let is_crude = error * error * (indices.len() / 3) as f32 > CRUDE_OF_AREA * area

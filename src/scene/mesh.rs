@@ -311,7 +311,7 @@ impl Mesh {
 
     /// Gives a vertex whose normal was zero or NaN that of a face it belongs to.
     fn mend_normals(&mut self, indices: &[u32]) {
-        for triangle in indices.chunks_exact(3) {
+        for triangle in indices.as_chunks::<3>().0 {
             for &index in triangle {
                 if self.vertices.normals[index as usize] == Vec3::ZERO {
                     self.vertices.normals[index as usize] = face_normal(self.vertices.corners(triangle));
@@ -322,7 +322,7 @@ impl Mesh {
 
     fn uv_density(&self, indices: &[u32]) -> f32 {
         let (mut area, mut uv_area) = (0.0, 0.0);
-        for triangle in indices.chunks_exact(3).step_by(1 + indices.len() / 3000) {
+        for triangle in indices.as_chunks::<3>().0.iter().step_by(1 + indices.len() / 3000) {
             let [a, b, c] = self.vertices.corners(triangle);
             area += (b - a).cross(c - a).length();
             let [a, b, c] = at_corners(&self.vertices.uvs[0], triangle);

@@ -33,7 +33,7 @@ impl Scene {
                 .filter(move |it| it.topology == Topology::Triangles && wanted(it.bounds.transformed(&placement)));
             parts.flat_map(move |part| {
                 let stride = 1 + part.triangles as usize / most;
-                let triangles = mesh.indices_of(&part.levels[0]).chunks_exact(3).step_by(stride);
+                let triangles = mesh.indices_of(&part.levels[0]).as_chunks::<3>().0.iter().step_by(stride);
                 triangles
                     .map(move |it| (mesh.vertices.corners(it).map(|corner| placement.transform_point3(corner)), stride))
             })

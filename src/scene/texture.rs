@@ -106,7 +106,7 @@ fn halve(image: &RgbaImage, is_color: bool, is_cut_out: bool) -> RgbaImage {
     };
     half.par_chunks_mut(4 * half_width).with_min_len(32).enumerate().for_each(|(y, row)| {
         let [upper, lower] = pair(y, half_height, height).map(|y| &source[y * width..][..width]);
-        for (x, pixel) in row.chunks_exact_mut(4).enumerate() {
+        for (x, pixel) in row.as_chunks_mut::<4>().0.iter_mut().enumerate() {
             let [left, right] = pair(x, half_width, width);
             let four = [upper[left], upper[right], lower[left], lower[right]];
             for (channel, value) in pixel.iter_mut().enumerate() {

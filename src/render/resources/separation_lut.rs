@@ -18,7 +18,7 @@ pub fn separation_lut(inks: &PressInks) -> RgbaImage {
     table.par_chunks_mut(4 * (LEVELS * LEVELS) as usize).enumerate().for_each(|(green, row)| {
         // Each entry starts from its neighbour's answer, which is close.
         let mut guess = Vec3::ONE;
-        for (x, texel) in (0..).zip(row.chunks_exact_mut(4)) {
+        for (x, texel) in (0..).zip(row.as_chunks_mut::<4>().0) {
             let root = Vec3::new((x % LEVELS) as f32, green as f32, (x / LEVELS) as f32) / (LEVELS - 1) as f32;
             let key;
             (guess, key) = inks.separate(root * root, guess);

@@ -114,7 +114,7 @@ impl Reader {
         fn copied<T: Copy>(values: &[T], corners: &[u32]) -> Vec<T> {
             corners.iter().filter_map(|&corner| values.get(corner as usize).copied()).collect()
         }
-        let own_uvs = || face.corner_uvs.chunks_exact(2).map(|uv| Vec2::new(uv[0], 1.0 - uv[1])).collect();
+        let own_uvs = || face.corner_uvs.as_chunks::<2>().0.iter().map(|uv| Vec2::new(uv[0], 1.0 - uv[1])).collect();
         let copies = Vertices {
             positions: copied(&shared.positions, corners),
             normals: copied(&shared.normals, corners),
