@@ -23,11 +23,8 @@ impl Piece {
         let (adapter, mut ordered, mut clusters) = (self.adapter(), Vec::with_capacity(indices.len()), Vec::new());
         for ((kind, ..), indices) in alike {
             let meshlets = meshopt::build_meshlets_spatial(&indices, &adapter, 128, most / 4, most, 0.0);
-            let mut coned: Vec<_> =
-                meshlets.iter().map(|meshlet| (meshlet, meshopt::compute_meshlet_bounds(meshlet, &adapter))).collect();
-            // Clusters that face the same way are culled together. Side by side, the survivors merge into few draws.
-            coned.sort_by_key(|(_, cone)| cone.cone_axis.map(|component| (2.0 * component).round() as i8));
-            for (meshlet, cone) in coned {
+            for meshlet in meshlets.iter() {
+                let cone = meshopt::compute_meshlet_bounds(meshlet, &adapter);
                 let start = ordered.len();
                 let corners: Vec<u32> = meshlet.triangles.iter().map(|&corner| corner.into()).collect();
                 let corners = meshopt::optimize_vertex_cache(&corners, meshlet.vertices.len());
