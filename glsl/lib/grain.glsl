@@ -36,15 +36,15 @@ vec3 mottled(vec3 color, vec2 fibre) {
 vec3 speckles_at_one_scale(Pattern pattern, float size, vec3 amounts, float seed) {
     // Turned, so that the noise's lattice does not line up with the pixels.
     vec2 position = (mat2(0.8, 0.6, -0.6, 0.8) / size) * pattern.position;
-    // Interpolated noise crowds around its mean; the curve spreads it nearly evenly over 0 to 1.
-    vec3 thresholds = smoothstep(-0.42, 0.42, value_noise3(position + 97.0 * seed));
+    // Interpolated noise crowds around its mean; the curve spreads it nearly evenly from -0.5 to 0.5, short of both ends.
+    vec2 noise = 1.5 * value_noise(position + 97.0 * seed), spread = noise * (1.1903 - noise * noise);
     float footprint = pattern.footprint / size;
-    vec3 half_ramps = max(min(min(amounts, 1.0 - amounts), 0.35 * footprint), 5e-6);
-    vec3 specks = clamp(0.5 + 0.5 * (amounts - mix(vec3(1e-4), vec3(1.0 - 1e-4), thresholds)) / half_ramps, 0.0, 1.0);
+    vec3 excess = amounts - 0.5, half_ramps = min(0.500005 - abs(excess), 0.35 * footprint);
+    vec3 specks = clamp(0.5 + 0.5 * (excess - vec3(spread, -spread.x)) / half_ramps, 0.0, 1.0);
     return mix(specks, amounts, smoothstep(0.9, 1.8, footprint));
 }
 
-// Three independent layers of `speckle`, for little more than the cost of one.
+// Three layers of `speckle`, for little more than the cost of one. The last fills the gaps in the first.
 vec3 speckles(Pattern pattern, float size, vec3 amounts, float seed) {
     vec3 specks = speckles_at_one_scale(pattern, size, amounts, seed);
     if (pattern.growth > 0.0) {

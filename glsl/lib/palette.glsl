@@ -6,7 +6,7 @@
 vec3 opponent_of_root(vec3 root) {
     // Lightness weighs the channels between luminance and a plain mean; then come red against green, and yellow against
     // blue, which counts for less. Greys have 0 on both.
-    return vec3(dot(root, vec3(0.33, 0.55, 0.12)), root.r - root.g, 0.4 * (root.r + root.g) - 0.8 * root.b);
+    return vec3(dot(root, vec3(0.33, 0.55, 0.12)), root.r - root.g, 0.4 * (root.r + root.g - 2.0 * root.b));
 }
 
 // The same of a linear colour.
@@ -15,25 +15,27 @@ vec3 opponent(vec3 color) {
 }
 
 // Draws strong colours together, so that a tint or a shade lies nearer to its own ink than to one of another hue.
+// Its square is never more than 1.05.
 vec3 by_hue(vec3 place) {
-    return vec3(0.7 * place.x, place.yz * inversesqrt(place.y * place.y + (place.z * place.z + 0.09)));
+    return vec3(0.7 * place.x - 0.35, place.yz * inversesqrt(place.y * place.y + (place.z * place.z + 0.09)));
 }
 
-// How much the palette entry at `key` counts toward `target`; both are from `opponent`. It falls so steeply that the
-// nearest entry all but wins outright, yet a gradient passes from one entry to the next without a hard edge.
-float spot_weight(vec3 target, vec3 key) {
-    vec3 from = by_hue(target), to = by_hue(key);
-    // The squared distance, multiplied out, since all entries share the first term. It never quite reaches zero.
-    float miss = dot(from, from) + (dot(to, to) + 0.001);
-    miss = ((miss - 2.0 * to.x * from.x) - 2.0 * to.y * from.y) - 2.0 * to.z * from.z;
-    miss *= miss;
-    return 1.0 / (miss * miss);
+// How much the palette entry at `key` counts toward `target`; both are from `opponent`. It falls so steeply with the
+// squared distance that the nearest entry all but wins outright, yet a gradient passes to the next without a hard edge.
+// The weight is the product of the two results. The second depends only on `key`, so a constant one costs nothing.
+vec2 spot_weight(vec3 target, vec3 key) {
+    // As steep as floats allow: neither result overflows, and only an ink of no use to `target` underflows.
+    const float steepness = 120.0;
+    vec3 from = by_hue(target), to = by_hue(key), slope = 2.0 * steepness * to;
+    float shared_term = -steepness * dot(from, from) - 6.0;
+    float exponent = ((shared_term + slope.x * from.x) + slope.y * from.y) + slope.z * from.z;
+    return exp2(vec2(exponent, steepness * (1.05 - dot(to, to))));
 }
 
 // How much of an ink comes nearest to `target` in hue, and how much lighter than `target` that is on white.
 vec2 spot_tint(vec3 target, vec3 ink) {
     float strength = clamp(dot(target.yz, ink.yz) / (ink.y * ink.y + (ink.z * ink.z + 1e-6)), 0.0, 1.0);
-    return vec2(strength, mix(1.0, ink.x, strength) - target.x);
+    return vec2(strength, (1.0 + strength * (ink.x - 1.0)) - target.x);
 }
 
 // The coverage of `ink`, and of black over it, that prints `target`. `darkest` is the lightness that black stands for.

@@ -57,8 +57,9 @@ Entries consider(Entries sum, vec3 target, Params params, vec3 paper, vec3 key, 
     vec3 own = params.plate == first.plate ? first.color : params.plate == second.plate ? second.color : paper;
     vec3 printed = params.plate == ALL ? color : is_pure || mode != BLEND_AVERAGE ? own : blend(own, paper, mode);
     vec3 selector = params.mapping == MAPPING_KEYED ? key : color;
-    float weight = spot_weight(target, opponent(selector));
-    return Entries(sum.key + weight * sqrt(selector), sum.printed + weight * sqrt(printed), sum.weight + weight);
+    vec2 weight = spot_weight(target, opponent(selector));
+    return Entries(sum.key + weight.x * (weight.y * sqrt(selector)), sum.printed + weight.x * (weight.y * sqrt(printed)),
+                   sum.weight + weight.x * weight.y);
 }
 
 // One entry's ink, as a square root, with its coverage and that of black over it.
@@ -86,33 +87,38 @@ Print print_of(vec3 color, Params params, vec3 paper) {
     sum = consider(sum, target, params, paper, vec3(mid, 0.0, 1.0), blue, magenta, params.mix_violet);
     sum = consider(sum, target, params, paper, vec3(1.0, mid, mid), magenta, yellow, params.mix_peach);
     sum = consider(sum, target, params, paper, vec3(mid, mid, 0.0), red, green, params.mix_brown);
+    sum.weight = max(sum.weight, 1e-37);
     float darkest = params.mapping == MAPPING_KEYED ? 0.0 : opponent(params.ink_black).x;
     vec2 coverage = spot_coverage(target, opponent_of_root(sum.key / sum.weight), darkest);
     // Coverage near either end snaps to it, which keeps paper clean and solids solid.
-    return Print(sum.printed / sum.weight, smoothstep(vec2(0.08, 0.12), vec2(0.85, 0.98), coverage));
+    return Print(sum.printed / sum.weight, clamp((coverage - vec2(0.15, 0.2)) / vec2(0.63, 0.7), 0.0, 1.0));
 }
 
 vec3 style(Surface surface, Params params) {
     Print print = print_of(surface.painted, params, surface.paper);
     float light = aastep(params.cutoff, surface.facing) * surface.sunlit, form = 1.0 - surface.ambient;
-    float amount = mix(clamp(params.shadow_speckle * (1.0 + 3.0 * form), 0.0, 1.0), params.light_speckle, light);
-    vec3 specks = speckles(pattern_in(surface, params.space, params.uv_size), params.cell, vec3(amount, print.coverage), 1.0);
+    float amount = mix(clamp(params.shadow_speckle + 3.0 * params.shadow_speckle * form, 0.0, 1.0), params.light_speckle, light);
+    vec3 specks = speckles(pattern_in(surface, params.space, params.uv_size), params.cell, vec3(amount, print.coverage), 0.0);
     // A riso prints a tint as specks so fine that they partly merge.
     vec2 tints = mix(print.coverage, specks.yz, min(1.4 * params.grain, 1.0));
 
-    // The inks with no layer of the shadow ink, one, and two.
+    // The inks with no layer of the shadow ink.
     bool has_black = params.plate == ALL || params.plate == BLACK, has_shadow = params.plate == ALL || params.plate == SHADOW;
     vec3 none = mix(mix(sqrt(surface.paper), print.ink, tints.x), sqrt(params.ink_black), has_black ? tints.y : 0.0);
-    vec3 one = has_shadow ? blend_roots(none, sqrt(params.shadow_ink), params.shadow_blend) : none;
-    vec3 two = has_shadow ? blend_roots(one, sqrt(params.shadow_ink), params.shadow_blend) : none;
 
     // A picture's darks are already in its colours, so the shadow ink goes over them thinly.
-    float shaded = (1.0 - light) * mix(0.35, min(1.0 + 0.8 * form, 1.0), surface.needs_light);
+    float depth = mix(0.35, clamp(1.0 + 0.8 * form, 0.0, 1.0), surface.needs_light), shaded = depth - light * depth;
     // A white model would be bare paper in the light. A thin tint of the shadow ink, deeper as it turns away, shows it.
-    float bareness = clamp(1.0 - 2.0 * (print.coverage.x + print.coverage.y), 0.0, 1.0) * surface.needs_light;
-    float tinted = light * bareness * (0.74 - 0.5 * surface.facing + 0.4 * form);
+    float bareness = clamp((0.5 - print.coverage.x) - print.coverage.y, 0.0, 1.0) * surface.needs_light;
+    float tinted = light * bareness * (1.48 - surface.facing + 0.8 * form);
     // A speck is a second layer in the shade, and bare paper in the light.
-    float share_of_one = (shaded + tinted) * (1.0 - specks.x), share_of_two = shaded * specks.x, bare = light * specks.x;
-    float share_of_none = 1.0 - share_of_one - share_of_two - bare;
-    return share_of_none * (none * none) + share_of_one * (one * one) + share_of_two * (two * two) + bare * surface.paper;
+    float share_of_one = (shaded + tinted) - (shaded + tinted) * specks.x, share_of_two = shaded * specks.x, bare = light * specks.x;
+    // Each layer that multiplies takes a fixed share of what is under it, which saves working the layers out.
+    vec3 ink = has_shadow ? params.shadow_ink : vec3(1.0), under = none * none;
+    if (params.shadow_blend == BLEND_MULTIPLY) {
+        return under * ((1.0 - bare) + (ink - 1.0) * (share_of_one + (ink + 1.0) * share_of_two)) + bare * surface.paper;
+    }
+    vec3 one = has_shadow ? blend_roots(none, sqrt(ink), params.shadow_blend) : none;
+    vec3 two = has_shadow ? blend_roots(one, sqrt(ink), params.shadow_blend) : none;
+    return (1.0 - share_of_one - share_of_two - bare) * under + share_of_one * (one * one) + share_of_two * (two * two) + bare * surface.paper;
 }
