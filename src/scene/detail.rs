@@ -6,8 +6,6 @@ use super::simplify::{Draft, FEWEST_TO_SIMPLIFY, Piece};
 use glam::Vec3;
 use rayon::prelude::*;
 
-/// A level with fewer triangles than this is not worth culling in pieces.
-const FEWEST_TO_CLUSTER: usize = 128;
 /// A blended part is sorted in this many runs at most.
 const MOST_SORTED_RUNS: usize = 512;
 const MOST_OCCLUDERS: usize = 2048;
@@ -24,6 +22,10 @@ const CRUDE_OF_RADIUS: f32 = 0.003;
 type Loose = (Level, Vec<u32>);
 /// Levels, and the piece whose vertices they index.
 type Chain = (Vec<Loose>, Piece);
+
+fn area(positions: &[Vec3], indices: &[u32]) -> f32 {
+    indices.as_chunks::<3>().0.iter().map(|it| f64::from(face_area(at_corners(positions, it)))).sum::<f64>() as f32
+}
 
 impl Mesh {
     /// Cuts a blended part into runs that can be drawn from back to front: single triangles, if it has few.
@@ -55,7 +57,11 @@ impl Mesh {
 
     pub(super) fn optimize(&mut self, with_clusters: bool) {
         self.is_optimized = true;
-        let mut made: Vec<Vec<Chain>> = self.parts.par_iter().map(|it| self.chains(it, with_clusters)).collect();
+        let faces = self.parts.iter().filter(|it| it.topology == Topology::Triangles);
+        let faces = faces.map(|it| (area(&self.vertices.positions, self.indices_of(&it.levels[0])), it.triangles));
+        let (total, count) = faces.fold((0.0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+        let chains = |part| self.chains(part, with_clusters, total / count as f32);
+        let mut made: Vec<Vec<Chain>> = self.parts.par_iter().map(chains).collect();
         let in_mesh = |(levels, piece): &Chain| levels[0].1.iter().map(|&it| piece.origins[it as usize]).collect();
         let order = renumber(&mut made.iter().map(|chains| in_mesh(&chains[0])).collect::<Vec<Vec<u32>>>().concat());
         let new_numbers = self.vertices.gather(&order);
@@ -94,24 +100,21 @@ impl Mesh {
     }
 
     /// A part's levels, then those of its shape if it has them.
-    fn chains(&self, part: &Part, with_clusters: bool) -> Vec<Chain> {
+    fn chains(&self, part: &Part, with_clusters: bool, mean_area: f32) -> Vec<Chain> {
         let piece = Piece::cut(&self.vertices, part.has, self.indices_of(&part.levels[0]).to_vec());
-        let is_worth_it = part.topology == Topology::Triangles && piece.indices.len() >= 3 * FEWEST_TO_SIMPLIFY;
+        let is_faces = part.topology == Topology::Triangles;
         // An error that is measured at rest says nothing of a mesh that bends.
-        let simplifies = is_worth_it && !self.deforms();
+        let simplifies = is_faces && piece.indices.len() >= 3 * FEWEST_TO_SIMPLIFY && !self.deforms();
         let shape = simplifies.then(|| piece.shape(&self.vertices));
         let shape = shape.filter(|it| (it.origins.len() as f32) < SEAMLESS * piece.origins.len() as f32);
         let chain = |mut piece: Piece| {
             let drafts = if simplifies { piece.levels() } else { vec![(piece.indices.clone(), 0.0)] };
-            let faces = piece.indices.as_chunks::<3>().0.iter().map(|it| at_corners(&piece.positions, it));
-            let area = faces.map(|it| f64::from(face_area(it))).sum::<f64>() as f32;
+            let area = area(&piece.positions, &piece.indices);
             let ordered = |(indices, error): Draft| {
                 let is_crude = error * error * (indices.len() / 3) as f32 > CRUDE_OF_AREA * area
                     || error > CRUDE_OF_RADIUS * part.bounds.radius();
-                let (indices, clusters) = match is_worth_it {
-                    true if with_clusters && indices.len() >= 3 * FEWEST_TO_CLUSTER => {
-                        piece.clustered(&self.vertices, &indices)
-                    }
+                let (indices, clusters) = match is_faces {
+                    true if with_clusters => piece.clustered(&self.vertices, &indices, mean_area),
                     true => (meshopt::optimize_vertex_cache(&indices, piece.positions.len()), Vec::new()),
                     false => (indices, Vec::new()),
                 };

@@ -7,15 +7,29 @@ use std::ops::Range;
 
 /// Longer runs of instances would spoil the front-to-back order.
 const MOST_INSTANCES_IN_ORDER: u32 = 256;
-const BUCKETS_IN_STATE: usize = 4;
+const BUCKETS_IN_STATE: usize = 8;
 
 /// All that must match for draws to share a batch.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct BatchKey {
     pub state: u32,
     pub mirrored: bool,
     /// Whether it culls back faces, whatever its state says.
     pub fronts_only: bool,
+    /// Whether it follows the rest of its layer, whatever its depth.
+    pub is_last: bool,
+}
+
+impl BatchKey {
+    fn bucket(self) -> usize {
+        let flags = usize::from(self.mirrored) | usize::from(self.fronts_only) << 1 | usize::from(self.is_last) << 2;
+        BUCKETS_IN_STATE * self.state as usize + flags
+    }
+
+    fn of_bucket(bucket: usize) -> Self {
+        let [mirrored, fronts_only, is_last] = [1, 2, 4].map(|bit| bucket & bit != 0);
+        Self { state: (bucket / BUCKETS_IN_STATE) as u32, mirrored, fronts_only, is_last }
+    }
 }
 
 /// Draws that share a state and a winding.
@@ -87,20 +101,20 @@ impl DrawBatcher {
             DrawOrder::BackToFront => 1,
             DrawOrder::Any => u32::MAX,
         };
-        let bucket =
-            BUCKETS_IN_STATE * key.state as usize + 2 * usize::from(key.fronts_only) + usize::from(key.mirrored);
-        self.buckets[bucket].push(draw, depth, most_instances);
+        self.buckets[key.bucket()].push(draw, depth, most_instances);
     }
 
     /// Fills `draws` and `batches`: by step, then by layer, then in the order that the layer asks for.
     pub fn sort(&mut self, states: &[Batching]) {
         self.draws.clear();
         self.batches.clear();
-        let state_of = |bucket: usize| states[bucket / BUCKETS_IN_STATE];
+        let state_of = |bucket: usize| states[BatchKey::of_bucket(bucket).state as usize];
         let layer_of = |bucket: usize| (state_of(bucket).step, state_of(bucket).layer);
         let nearest = |bucket: &Bucket| bucket.depths.iter().copied().fold(f32::INFINITY, f32::min);
         let mut filled: Vec<usize> = (0..self.buckets.len()).filter(|&at| !self.buckets[at].draws.is_empty()).collect();
-        filled.sort_by_cached_key(|&at| (layer_of(at), sortable(nearest(&self.buckets[at]))));
+        filled.sort_by_cached_key(|&at| {
+            (layer_of(at), BatchKey::of_bucket(at).is_last, sortable(nearest(&self.buckets[at])))
+        });
 
         for same_layer in filled.chunk_by(|&a, &b| layer_of(a) == layer_of(b)) {
             let order = state_of(same_layer[0]).order;
@@ -141,8 +155,9 @@ impl DrawBatcher {
 
     /// Gives the draws since the last batch to a bucket's state.
     fn end_batch(&mut self, bucket: usize, states: &[Batching]) {
-        let (state, mirrored, end) = (bucket / BUCKETS_IN_STATE, bucket % 2 == 1, self.draws.len());
-        let cull = if bucket % BUCKETS_IN_STATE >= 2 { Cull::BACK } else { states[state].cull };
+        let BatchKey { state, mirrored, fronts_only, .. } = BatchKey::of_bucket(bucket);
+        let (state, end) = (state as usize, self.draws.len());
+        let cull = if fronts_only { Cull::BACK } else { states[state].cull };
         match self.batches.last_mut() {
             Some(last) if (last.state, last.mirrored, last.cull) == (state, mirrored, cull) => last.draws.end = end,
             last => {
@@ -168,12 +183,7 @@ mod tests {
         batcher.reset(states.len());
         for &(state, first_index, first_instance, depth) in draws {
             let draw = DrawCommand { index_count: 3, instance_count: 1, first_index, vertex_offset: 0, first_instance };
-            batcher.push(
-                BatchKey { state, mirrored: false, fronts_only: false },
-                states[state as usize].order,
-                draw,
-                depth,
-            );
+            batcher.push(BatchKey { state, ..BatchKey::default() }, states[state as usize].order, draw, depth);
         }
         batcher.sort(states);
         let draws = batcher

@@ -14,13 +14,11 @@ use ash::vk::CullModeFlags as Cull;
 use glam::Affine3A;
 
 /// The largest error that a level of detail may have, in pixels.
-const TOLERANCE: f32 = 1.0;
+const TOLERANCE: f32 = 1.6;
 /// The same for one that is crude.
 const CRUDE_TOLERANCE: f32 = 0.07;
 /// For a shadow, in texels. Most points stray by under half of it, which is how far `sunlight.glsl` lifts them.
 const SHADOW_TOLERANCE: f32 = 3.0;
-/// Back faces that must be drawn are mostly hidden. Drawn last, they fail the depth test before they are shaded.
-const LAST: f32 = f32::MAX;
 /// An object of fewer pixels in radius, and fewer triangles, is not worth culling in pieces.
 const SMALL_OBJECT: f32 = 48.0;
 const FEW_TRIANGLES: usize = 2000;
@@ -60,9 +58,10 @@ impl ObjectDraw<'_> {
         let backs = facing.has_backs && cull != Cull::BACK && !hides_backs;
         if is_wanted && (fronts || backs) {
             let fronts_only = hides_backs && cull == Cull::NONE;
+            // Back faces that must be drawn are mostly hidden. Drawn last, they fail the depth test before they are shaded.
             let is_last = backs && facing.is_mostly_backs && occludes && order == DrawOrder::FrontToBack;
-            let key = BatchKey { state: self.state, mirrored: self.object.mirrored, fronts_only };
-            self.batcher.push(key, order, draw, if is_last { LAST } else { depth });
+            let key = BatchKey { state: self.state, mirrored: self.object.mirrored, fronts_only, is_last };
+            self.batcher.push(key, order, draw, if is_last { 0.0 } else { depth });
         }
     }
 }
@@ -187,7 +186,7 @@ impl Culler<'_> {
                     vertex_offset: 4 * (run.first as i32 + start as i32),
                     ..object.whole
                 };
-                let key = BatchKey { state: drawing.state, mirrored: false, fronts_only: false };
+                let key = BatchKey { state: drawing.state, ..BatchKey::default() };
                 drawing.batcher.push(key, DrawOrder::Any, draw, 0.0);
             }
         }

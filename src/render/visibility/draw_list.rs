@@ -107,7 +107,7 @@ impl DrawList {
         for (state, it) in (0..).zip(&states.all).filter(|(_, it)| is_drawn(&it.desc)) {
             let draw =
                 DrawCommand { index_count: it.desc.procedural_vertices, instance_count: 1, ..DrawCommand::default() };
-            self.batcher.push(BatchKey { state, mirrored: false, fronts_only: false }, it.desc.order, draw, 0.0);
+            self.batcher.push(BatchKey { state, ..BatchKey::default() }, it.desc.order, draw, 0.0);
         }
         self.batcher.sort(&states.batching);
     }

@@ -11,9 +11,9 @@ const FEWEST_TRIANGLES: u64 = 50_000;
 /// Testing an object costs about as much as drawing this many.
 const TRIANGLES_FOR_A_TEST: u64 = 16;
 /// A triangle that covers less of the view is not worth drawing.
-const LEAST_SHARE: f32 = 3e-4;
-const MOST_TRIED: usize = 6000;
-const MOST_DRAWN: usize = 600;
+const LEAST_SHARE: f32 = 1.5e-4;
+const MOST_TRIED: usize = 10_000;
+const MOST_DRAWN: usize = 1000;
 
 /// Takes each object in a view, with the size of one of its pixels at the object's nearest point.
 pub fn draw_occluders(

@@ -1,7 +1,8 @@
 //! Shells: faces joined edge to edge. Each is wound one way on the whole, and either suits a hull or does not.
 
 use super::adjacency::Faces;
-use crate::scene::{Alpha, Form, Material, Mesh};
+use super::edges::FLAT_DEGREES;
+use crate::scene::{Alpha, CREASE_DEGREES, Form, Material, Mesh};
 use glam::{DVec3, Vec3};
 
 /// An open shell that bulges this much hides its own backs from most places. A sphere's bulge is 1, and a room's about -1.
@@ -21,6 +22,8 @@ pub struct Shell {
     is_leaky: bool,
     has_one_sided: bool,
     is_see_through: bool,
+    /// Whether most of the edges at which it bends are creases.
+    is_faceted: bool,
 }
 
 impl Shell {
@@ -28,6 +31,13 @@ impl Shell {
     pub fn could_be_solid(&self) -> bool {
         !self.is_leaky && self.bulge > if self.is_open { LEAST_BULGE } else { 1e-6 }
     }
+}
+
+fn is_faceted(faces: &Faces, members: &[u32]) -> bool {
+    let halves = members.iter().flat_map(|&face| 3 * face as usize..3 * face as usize + 3);
+    let cosines = halves.filter_map(|half| Some(faces.normals[half / 3].dot(faces.normals[faces.twin(half)? / 3])));
+    let [flat, crease] = [FLAT_DEGREES, CREASE_DEGREES].map(|it| it.to_radians().cos());
+    cosines.filter(|&it| it < flat).map(|it| if it < crease { 1 } else { -1 }).sum::<i64>() > 0
 }
 
 pub struct Shells {
@@ -47,7 +57,8 @@ impl Shells {
             if shells.of_face[first] == NONE {
                 let is_open = shells.flood(faces, first, &mut members);
                 let bulge = shells.follow_majority(mesh, faces, &members);
-                shells.all.push(Shell { faces: members.len(), bulge, is_open, ..Shell::default() });
+                let is_faceted = is_open && is_faceted(faces, &members);
+                shells.all.push(Shell { faces: members.len(), bulge, is_open, is_faceted, ..Shell::default() });
             }
         }
         for (part, material) in faces.parts.iter().zip(materials) {
@@ -132,6 +143,8 @@ impl Shells {
     pub fn has_hull(&self, face: usize) -> Option<bool> {
         let shell = self.of(face)?;
         let least = match shell.faces {
+            // Its creases are drawn anyway, and as a one-sided sheet its hull would fill all its backs twice.
+            _ if shell.is_faceted && shell.has_one_sided => return Some(false),
             DENSE.. => LEAST_DENSE_BULGE,
             _ if shell.is_open => LEAST_BULGE,
             _ => 1e-6,
