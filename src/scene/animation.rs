@@ -46,6 +46,8 @@ impl AnimationTime {
 pub struct Pose {
     /// Each node's place in the world; zero if it is idle.
     pub world: Vec<Affine3A>,
+    /// For each joint of each skin, from its meshes' space to the world.
+    pub joints: Vec<Affine3A>,
     /// The morph weights of the nodes where a clip sets them.
     pub morph_weights: HashMap<usize, Vec<f32>>,
 }
@@ -121,7 +123,7 @@ impl Scene {
         self.instances.iter().map(|it| it.node).chain(others).for_each(|node| shows[node] = true);
         let followed: Vec<BTreeSet<usize>> = self.meshes.iter().map(Mesh::joints_in_use).collect();
         for (skin, mesh) in self.instances.iter().filter_map(|it| Some((&self.skins[it.skin?], it.mesh))) {
-            followed[mesh].iter().for_each(|&joint| shows[skin.joints[joint].0] = true);
+            followed[mesh].iter().for_each(|&joint| shows[self.joints[skin.start + joint].node] = true);
         }
         for (index, node) in self.nodes.iter_mut().enumerate().rev() {
             node.is_idle = !shows[index];
@@ -146,24 +148,30 @@ impl Scene {
         // Translations are in 64 bits until the origin is taken away, since a survey's are vast.
         let upright = Mat3A::from_quat(animation.upright());
         let root = (upright, upright.as_dmat3() * -self.origin);
-        let mut places = vec![DVec3::ZERO; self.nodes.len()];
-        let mut pose = Pose { world: vec![Affine3A::ZERO; self.nodes.len()], morph_weights: HashMap::new() };
-        for (index, node) in self.nodes.iter().enumerate().filter(|(_, node)| !node.is_idle) {
+        let mut places: Vec<DVec3> = Vec::with_capacity(self.nodes.len());
+        let (mut world, mut morph_weights) = (Vec::<Affine3A>::with_capacity(self.nodes.len()), HashMap::new());
+        for (index, node) in self.nodes.iter().enumerate() {
+            if node.is_idle {
+                places.push(DVec3::ZERO);
+                world.push(Affine3A::ZERO);
+                continue;
+            }
             let (mut scale, mut rotation, mut translation) = (None, None, None);
             while let Some(channel) = channels.next_if(|channel| channel.node == index) {
                 match channel.property {
                     Property::Scale => scale = Some(channel.vector_at(time)),
                     Property::Rotation => rotation = Some(channel.rotation_at(time)),
                     Property::Translation => translation = Some(channel.vector_at(time)),
-                    Property::MorphWeights => _ = pose.morph_weights.insert(index, channel.numbers_at(time)),
+                    Property::MorphWeights => _ = morph_weights.insert(index, channel.numbers_at(time)),
                 }
             }
             let local = node.transform.with(scale, rotation, translation);
-            let (axes, place) = node.parent.map_or(root, |parent| (pose.world[parent].matrix3, places[parent]));
+            let (axes, place) = node.parent.map_or(root, |parent| (world[parent].matrix3, places[parent]));
             let place = place + axes.as_dmat3() * (local.translation.as_dvec3() + node.remainder);
-            places[index] = place;
-            pose.world[index] = Affine3A { matrix3: axes * local.matrix3, translation: place.as_vec3a() };
+            places.push(place);
+            world.push(Affine3A { matrix3: axes * local.matrix3, translation: place.as_vec3a() });
         }
-        pose
+        let joints = self.joints.iter().map(|it| world[it.node] * it.inverse_bind).collect();
+        Pose { world, joints, morph_weights }
     }
 }

@@ -5,6 +5,9 @@ use glam::{Quat, Vec3, Vec4};
 use std::ops::{Add, Mul, Sub};
 use std::sync::Arc;
 
+/// The cosine of half of 23°. Between rotations that are closer, a straight line is within 0.03° of the arc.
+const CLOSE_KEYS: f32 = 0.98;
+
 #[derive(Clone, Debug)]
 pub struct Channel {
     pub node: usize,
@@ -80,7 +83,10 @@ impl Channel {
     }
 
     pub fn rotation_at(&self, time: f32) -> Quat {
-        let slerp = |from, to, t| unit_rotation(from).slerp(unit_rotation(to), t).into();
+        let slerp = |from: Vec4, to: Vec4, t: f32| match from.dot(to) {
+            CLOSE_KEYS..=1.001 => from.lerp(to, t),
+            _ => unit_rotation(from).slerp(unit_rotation(to), t).into(),
+        };
         unit_rotation(self.sample(time, |slot| Vec4::from_slice(&self.values[4 * slot..]), slerp))
     }
 

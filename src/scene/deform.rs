@@ -7,16 +7,9 @@ use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug)]
-pub struct Skin {
-    /// Each joint's node and inverse bind matrix. Never empty.
-    pub joints: Vec<(usize, Affine3A)>,
-}
-
-impl Skin {
-    /// For each joint, from the mesh's space to the world.
-    pub fn posed(&self, pose: &Pose) -> Vec<Affine3A> {
-        self.joints.iter().map(|&(node, inverse_bind)| pose.world[node] * inverse_bind).collect()
-    }
+pub struct Joint {
+    pub node: usize,
+    pub inverse_bind: Affine3A,
 }
 
 /// For each joint, the box around the vertices of a part that follow it; with `None`, around those that follow none.
@@ -99,8 +92,7 @@ impl Scene {
     /// a joint instead keeps mirroring, and the anchor of its pattern, with the figure.
     pub(crate) fn placement(&self, instance: &Instance, pose: &Pose) -> Affine3A {
         let Some(skin) = instance.skin else { return pose.world[instance.node] * instance.local };
-        let (node, inverse_bind) = self.skins[skin].joints[instance.first_joint];
-        let first_joint = pose.world[node] * inverse_bind;
+        let first_joint = pose.joints[self.skins[skin].start + instance.first_joint];
         if first_joint.is_finite() && first_joint.matrix3.determinant().is_normal() {
             first_joint
         } else {
@@ -117,7 +109,7 @@ impl Scene {
         let mesh = Some(&self.meshes[instance.mesh]).filter(|mesh| mesh.deforms())?;
         let mut positions = mesh.morph(self.morph_weights(instance, pose), 0, &mesh.vertices.positions);
         let Some(skin) = instance.skin else { return Some(positions) };
-        let (joints, to_placement) = (self.skins[skin].posed(pose), self.placement(instance, pose).inverse());
+        let (joints, to_placement) = (&pose.joints[self.skins[skin].clone()], self.placement(instance, pose).inverse());
         for (vertex, position) in positions.iter_mut().enumerate() {
             let weighted =
                 |(joint, weight): (usize, f32)| joints[joint].transform_point3(*position).extend(1.0) * weight;

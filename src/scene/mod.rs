@@ -32,7 +32,7 @@ pub(crate) use bounds::Aabb;
 pub(crate) use box_tree::BoxTree;
 pub(crate) use built_in::color_chart;
 pub(crate) use camera::{Camera, Lens, level_axes};
-pub(crate) use deform::{JointBounds, Skin};
+pub(crate) use deform::{Joint, JointBounds};
 pub(crate) use edge::{CREASE_DEGREES, Edge, EdgeList, Edges, Junctions, ObjectKey};
 pub(crate) use framing::Framing;
 pub(crate) use light::{FileLight, Light, MAX_LIGHTS};
@@ -42,6 +42,7 @@ pub(crate) use texture::{Texture, linear_texels, to_linear, to_stored};
 pub(crate) use topology::{LEAST_WELDED, MAX_MITRE};
 
 use glam::{Affine3A, DVec3, Quat, Vec3};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -62,7 +63,9 @@ pub struct Scene {
     /// Parents come before their children.
     pub(crate) nodes: Vec<Node>,
     pub(crate) instances: Vec<Instance>,
-    pub(crate) skins: Vec<Skin>,
+    pub(crate) joints: Vec<Joint>,
+    /// Runs of `joints`, none of them empty.
+    pub(crate) skins: Vec<Range<usize>>,
     pub(crate) clips: Vec<Clip>,
     pub(crate) cameras: Vec<FileCamera>,
     /// The names of all the scenes in the file.

@@ -44,10 +44,7 @@ fn influences(vertices: &Vertices) -> impl Iterator<Item = InfluenceData> {
 
 impl Skinning {
     pub fn new(gpu: &Gpu, uploader: &mut Uploader, scene: &Scene, geometry: &Geometry) -> Result<Option<Self>> {
-        let mut first_joints = vec![0];
-        scene.skins.iter().enumerate().for_each(|(at, skin)| first_joints.push(first_joints[at] + skin.joints.len()));
-        let (mut jobs, mut rest, mut weights, mut joints) =
-            (Vec::new(), Vec::new(), Vec::new(), first_joints[scene.skins.len()]);
+        let (mut jobs, mut rest, mut weights, mut joints) = (Vec::new(), Vec::new(), Vec::new(), scene.joints.len());
         let (mut first_rest, mut shared) = (vec![0; scene.instances.len()], vec![None; scene.meshes.len()]);
         for (index, instance) in scene.instances.iter().enumerate().filter(|(_, it)| scene.meshes[it.mesh].deforms()) {
             let vertices = &scene.meshes[instance.mesh].vertices;
@@ -60,7 +57,7 @@ impl Skinning {
                 });
             (shared[instance.mesh], first_rest[index]) = (Some([own_rest, own_weights]), own_rest);
             let (sets, first_joint) =
-                instance.skin.map_or((0, 0), |skin| (vertices.influences.len(), first_joints[skin]));
+                instance.skin.map_or((0, 0), |skin| (vertices.influences.len(), scene.skins[skin].start));
             let has = usize::from(!vertices.normals.is_empty()) + 2 * usize::from(!vertices.tangents.is_empty());
             let words = |numbers: [usize; 4]| UVec4::from(numbers.map(|it| it as u32));
             jobs.extend((0..vertices.len()).step_by(SKINNING_GROUP).map(|start| SkinningJob {

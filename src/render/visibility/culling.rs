@@ -9,7 +9,7 @@ use crate::gpu::DrawCommand;
 use crate::render::resources::{
     Batching, DrawOrder, DrawStates, GpuScene, LEAST_ROOM, MOST_EDGES_IN_DRAW, Primitives, ViewKind,
 };
-use crate::scene::{Aabb, Camera, EdgeList, FaceKind, Form, Level};
+use crate::scene::{EdgeList, FaceKind, Form, Level};
 use ash::vk::CullModeFlags as Cull;
 use glam::Affine3A;
 
@@ -38,6 +38,11 @@ pub struct Culler<'a> {
 struct ObjectDraw<'a> {
     index: usize,
     object: &'a RenderObject,
+    /// A pixel's size in the world, at its nearest.
+    pixel_size: f32,
+    is_small: bool,
+    /// Whether the camera is outside its instance, and so cannot see the backs of a solid.
+    is_seen_from_outside: bool,
     state: u32,
     batching: &'a Batching,
     batcher: &'a mut DrawBatcher,
@@ -75,6 +80,11 @@ impl Culler<'_> {
             return;
         }
         let is_near_view = !self.is_on || seen.is_in_view || self.context.is_near_view(&object.bounds);
+        let frustum = self.context.frustum;
+        let pixel_size = frustum.pixel_size_at(&object.bounds);
+        let is_small = self.is_on && object.bounds.radius() < SMALL_OBJECT * pixel_size;
+        let around = &self.posed.instance_bounds[self.gpu_scene.objects[index].instance as usize];
+        let is_seen_from_outside = around.distance_to(frustum.camera.eye.into()) > 2.0 * frustum.camera.near;
         for &state in &self.states.of_material[object.variant as usize] {
             let batching = &self.states.batching[state as usize];
             let is_inside_view = match batching.view {
@@ -87,7 +97,8 @@ impl Culler<'_> {
             {
                 continue;
             }
-            let mut drawing = ObjectDraw { index, object, state, batching, batcher };
+            let mut drawing =
+                ObjectDraw { index, object, pixel_size, is_small, is_seen_from_outside, state, batching, batcher };
             match batching.primitives {
                 Primitives::Edges(list) => self.add_edges(&mut drawing, list),
                 _ => self.add_faces(&mut drawing, if batching.view == ViewKind::Camera { seen.depth } else { 0.0 }),
@@ -97,13 +108,12 @@ impl Culler<'_> {
 
     fn add_faces(&self, drawing: &mut ObjectDraw<'_>, depth: f32) {
         let (object, view, frustum) = (drawing.object, drawing.batching.view, self.context.frustum);
-        let Camera { eye, near, .. } = frustum.camera;
-        let around = &self.posed.instance_bounds[self.gpu_scene.objects[drawing.index].instance as usize];
-        let is_outside = view != ViewKind::Camera || around.distance_to(eye.into()) > 2.0 * near;
+        let is_outside = view != ViewKind::Camera || drawing.is_seen_from_outside;
         let level = self.level(drawing);
-        let is_small = self.is_on && object.bounds.radius() < SMALL_OBJECT * frustum.pixel_size_at(&object.bounds);
         let is_whole = |level: &Level| {
-            is_small && level.indices.len() < 3 * FEW_TRIANGLES && drawing.batching.order != DrawOrder::BackToFront
+            drawing.is_small
+                && level.indices.len() < 3 * FEW_TRIANGLES
+                && drawing.batching.order != DrawOrder::BackToFront
         };
         let Some((level, mesh_start)) = level.filter(|(level, _)| !level.clusters.is_empty() && !is_whole(level))
         else {
@@ -143,16 +153,19 @@ impl Culler<'_> {
     }
 
     /// The coarsest level that will do, and where its mesh's indices start. `None` for the whole object as it is.
-    fn level(&self, ObjectDraw { index, object, batching, .. }: &ObjectDraw<'_>) -> Option<(&Level, u32)> {
+    fn level(
+        &self,
+        ObjectDraw { index, object, batching, pixel_size, is_small, .. }: &ObjectDraw<'_>,
+    ) -> Option<(&Level, u32)> {
         // A blended part's clusters are what sorts it.
-        if !object.has_choices || !(self.is_on || batching.order == DrawOrder::BackToFront) {
+        let is_sorted = batching.order == DrawOrder::BackToFront;
+        let is_plain = *is_small && !object.has_levels && (object.whole.index_count as usize) < 3 * FEW_TRIANGLES;
+        if !is_sorted && (!self.is_on || is_plain) {
             return None;
         }
         let tolerances = match batching.view {
             ViewKind::Light(cascade) => [SHADOW_TOLERANCE * self.context.cascades[cascade].transform.w; 2],
-            ViewKind::Camera => {
-                [TOLERANCE, CRUDE_TOLERANCE].map(|it| it * self.context.frustum.pixel_size_at(&object.bounds))
-            }
+            ViewKind::Camera => [TOLERANCE, CRUDE_TOLERANCE].map(|it| it * pixel_size),
         };
         let part = self.gpu_scene.part(&self.gpu_scene.objects[*index]);
         let levels = if batching.needs_only_shape { part.levels_of_shape() } else { &part.levels };
@@ -165,16 +178,16 @@ impl Culler<'_> {
     /// Those that have not faded out.
     fn add_edges(&self, drawing: &mut ObjectDraw<'_>, list: EdgeList) {
         let (geometry, object) = (&self.gpu_scene.geometry, drawing.object);
-        let least_room = |bounds: &Aabb| {
-            if self.is_on { LEAST_ROOM * self.scale * self.context.frustum.pixel_size_at(bounds) } else { 0.0 }
-        };
-        if object.edge_room <= least_room(&object.bounds) || object.bounds.radius() > self.largest_subject_radius {
+        let least_pixels = if self.is_on { LEAST_ROOM * self.scale } else { 0.0 };
+        if object.edge_room <= least_pixels * drawing.pixel_size || object.bounds.radius() > self.largest_subject_radius
+        {
             return;
         }
         let entries = self.gpu_scene.objects[drawing.index].edges;
         for run in entries.iter().flat_map(|&entry| &geometry.edges.runs[entry as usize][list as usize]) {
             let own = run.bounds.filter(|_| self.is_on).map(|it| it.transformed(self.placement(drawing)));
-            let least = least_room(&own.unwrap_or(object.bounds)) / object.stretch;
+            let least = least_pixels * own.map_or(drawing.pixel_size, |it| self.context.frustum.pixel_size_at(&it))
+                / object.stretch;
             let count = run.rooms.partition_point(|&room| room > least);
             if count == 0 || own.is_some_and(|bounds| !self.context.shows(drawing.batching, &bounds)) {
                 continue;

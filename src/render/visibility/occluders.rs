@@ -10,8 +10,9 @@ use glam::Vec3;
 const FEWEST_TRIANGLES: u64 = 50_000;
 /// Testing an object costs about as much as drawing this many.
 const TRIANGLES_FOR_A_TEST: u64 = 16;
-/// A triangle that covers less of the view is not worth drawing.
+/// A triangle that covers less of the view, or fewer pixels, is not worth drawing.
 const LEAST_SHARE: f32 = 1.5e-4;
+const LEAST_PIXELS: f32 = 32.0;
 const MOST_TRIED: usize = 10_000;
 const MOST_DRAWN: usize = 1000;
 
@@ -26,7 +27,7 @@ pub fn draw_occluders(
     if triangles.map(|count| count.saturating_sub(TRIANGLES_FOR_A_TEST)).sum::<u64>() < FEWEST_TRIANGLES {
         return;
     }
-    let least_pixels = LEAST_SHARE * buffer.pixels();
+    let least_pixels = (LEAST_SHARE * buffer.pixels()).max(LEAST_PIXELS);
     let (mut found, mut tried): (Vec<([Vec3; 3], f32)>, usize) = (Vec::new(), 0);
     for (index, pixel_size) in objects {
         let (object, least_area) = (&posed.objects[index], least_pixels * pixel_size * pixel_size);

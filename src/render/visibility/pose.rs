@@ -22,8 +22,8 @@ pub struct RenderObject {
     pub edge_room: f32,
     pub mirrored: bool,
     pub form: Form,
-    /// Whether it has coarser levels or clusters to choose among.
-    pub has_choices: bool,
+    /// Whether it has coarser levels to choose among.
+    pub has_levels: bool,
     pub is_rigid: bool,
 }
 
@@ -62,17 +62,16 @@ fn joint_data(transform: &Affine3A) -> JointData {
 /// For each instance that morphs, the weights that its rest vertices on the GPU have, and the boxes around those.
 type Morphs = HashMap<usize, (Vec<f32>, Vec<JointBounds>)>;
 
-/// Stages the joints, and the vertices of whatever has morphed since `morphs`. Returns each skin's joints.
+/// Stages the joints, and the vertices of whatever has morphed since `morphs`.
 fn deform<'a>(
     gpu_scene: &'a GpuScene,
     (pose, placements): (&Pose, &[Affine3A]),
     morphs: &mut Morphs,
     updates: &mut Vec<BufferUpdate<'a>>,
-) -> Vec<Vec<Affine3A>> {
-    let (scene, Some(skinning)) = (&gpu_scene.scene, &gpu_scene.skinning) else { return Vec::new() };
-    let skins: Vec<Vec<Affine3A>> = scene.skins.iter().map(|skin| skin.posed(pose)).collect();
+) {
+    let (scene, Some(skinning)) = (&gpu_scene.scene, &gpu_scene.skinning) else { return };
     let mut joints = Vec::with_capacity(skinning.joints.size);
-    skins.iter().flatten().for_each(|joint| joints.extend_from_slice(bytes_of(&joint_data(joint))));
+    pose.joints.iter().for_each(|joint| joints.extend_from_slice(bytes_of(&joint_data(joint))));
     for (index, instance) in scene.instances.iter().enumerate().filter(|(_, it)| scene.meshes[it.mesh].deforms()) {
         joints.extend_from_slice(bytes_of(&joint_data(&placements[index].inverse())));
         let mesh = &scene.meshes[instance.mesh];
@@ -88,7 +87,6 @@ fn deform<'a>(
         }
     }
     updates.push(BufferUpdate { buffer: &skinning.joints, offset: 0, bytes: joints });
-    skins
 }
 
 fn instance_data(placement: Affine3A, base_color: Vec4, anchor: Aabb) -> InstanceData {
@@ -104,12 +102,15 @@ impl PosedScene {
         let placements: Vec<Affine3A> =
             scene.instances.iter().map(|instance| scene.placement(instance, &pose)).collect();
         let (mut morphs, mut updates) = (last.map(|it| it.morphs).unwrap_or_default(), Vec::new());
-        let skins = deform(gpu_scene, (&pose, &placements), &mut morphs, &mut updates);
+        deform(gpu_scene, (&pose, &placements), &mut morphs, &mut updates);
         // An object's box in the world, if its mesh deforms.
         let deformed = |&Object { instance, mesh, part, .. }: &Object, placement: &Affine3A| {
             let at_rest = &gpu_scene.skinning.as_ref()?.bounds[mesh as usize];
             let boxes = morphs.get(&(instance as usize)).map_or(at_rest, |(_, own)| own).get(part as usize)?;
-            Some(boxes.posed(scene.instances[instance as usize].skin.map_or(&[], |skin| &skins[skin]), placement))
+            Some(boxes.posed(
+                scene.instances[instance as usize].skin.map_or(&[], |skin| &pose.joints[scene.skins[skin].clone()]),
+                placement,
+            ))
         };
         let mesh_bounds: Vec<Aabb> = scene.meshes.iter().map(|mesh| mesh.bounds()).collect();
 
@@ -139,7 +140,7 @@ impl PosedScene {
                 edge_room: stretch * object.edge_room,
                 mirrored: placement.matrix3.determinant() < 0.0,
                 form: gpu_scene.variants[object.variant as usize].form,
-                has_choices: part.levels.len().max(part.shapes.len()) > 1 || !part.levels[0].clusters.is_empty(),
+                has_levels: part.levels.len().max(part.shapes.len()) > 1,
                 is_rigid: posed.is_none(),
             });
             let (color, anchor) =

@@ -36,7 +36,7 @@ pub fn check_skins(scene: &mut Scene) -> Result<()> {
         match (instance.skin, in_use[instance.mesh]) {
             (Some(skin), Some((first, joint))) => {
                 instance.first_joint = first;
-                let count = scene.skins[skin].joints.len();
+                let count = scene.skins[skin].len();
                 ensure!(joint < count, "joint index {joint} is out of range for a skin of {count} joints");
             }
             _ => instance.skin = None,

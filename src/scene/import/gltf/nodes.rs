@@ -5,7 +5,7 @@ use super::material::Materials;
 use super::mesh;
 use crate::scene::channel::unit_rotation;
 use crate::scene::{
-    Alpha, FileCamera, FileLight, Instance, Lens, MAX_LIGHTS, Node, Scene, Skin, Transform, limits, marks_hull,
+    Alpha, FileCamera, FileLight, Instance, Joint, Lens, MAX_LIGHTS, Node, Scene, Transform, limits, marks_hull,
 };
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Affine3A, Mat4, Quat, Vec3};
@@ -149,7 +149,9 @@ impl Tree {
             let (mesh, materials) = &by_index[&mesh_index.value()];
             if let Some(skin) = node.skin.filter(|skin| !skins.contains_key(&skin.value())) {
                 skins.insert(skin.value(), scene.skins.len());
-                scene.skins.push(read_skin(document, self, skin).with_context(|| format!("skin {}", skin.value()))?);
+                let start = scene.joints.len();
+                scene.joints.extend(read_skin(document, self, skin).with_context(|| format!("skin {}", skin.value()))?);
+                scene.skins.push(start..scene.joints.len());
             }
             let locals =
                 instance_transforms(document, node).with_context(|| format!("the instances of node {index}"))?;
@@ -227,7 +229,7 @@ fn instance_transforms(document: &Document, node: &json::Node) -> Result<Vec<Aff
     Ok((0..scales.len().max(rotations.len()).max(translations.len()).max(1)).map(transform).collect())
 }
 
-fn read_skin(document: &Document, tree: &Tree, index: Index<json::Skin>) -> Result<Skin> {
+fn read_skin(document: &Document, tree: &Tree, index: Index<json::Skin>) -> Result<Vec<Joint>> {
     let skin = document.get(index)?;
     ensure!(!skin.joints.is_empty(), "it has no joints");
     let matrices = match skin.inverse_bind_matrices {
@@ -239,6 +241,7 @@ fn read_skin(document: &Document, tree: &Tree, index: Index<json::Skin>) -> Resu
         matrices.as_flattened().iter().all(|number| number.is_finite()),
         "an inverse bind matrix is NaN or infinite"
     );
-    let joint = |(&node, matrix)| Ok((tree.place_of(node)?, Affine3A::from_mat4(Mat4::from_cols_array(matrix))));
-    Ok(Skin { joints: skin.joints.iter().zip(&matrices).map(joint).collect::<Result<_>>()? })
+    let inverse_binds = matrices.iter().map(|it| Affine3A::from_mat4(Mat4::from_cols_array(it)));
+    let joint = |(&node, inverse_bind)| Ok(Joint { node: tree.place_of(node)?, inverse_bind });
+    skin.joints.iter().zip(inverse_binds).map(joint).collect()
 }
