@@ -15,21 +15,13 @@ vec3 opponent(vec3 color) {
 }
 
 // Draws strong colours together, so that a tint or a shade lies nearer to its own ink than to one of another hue.
-// Its square is never more than 1.05.
 vec3 by_hue(vec3 place) {
-    return vec3(0.7 * place.x - 0.35, place.yz * inversesqrt(place.y * place.y + (place.z * place.z + 0.09)));
+    return vec3(0.7 * place.x, place.yz * inversesqrt(place.y * place.y + (place.z * place.z + 0.09)));
 }
 
-// How much the palette entry at `key` counts toward `target`; both are from `opponent`. It falls so steeply with the
-// squared distance that the nearest entry all but wins outright, yet a gradient passes to the next without a hard edge.
-// The weight is the product of the two results. The second depends only on `key`, so a constant one costs nothing.
-vec2 spot_weight(vec3 target, vec3 key) {
-    // As steep as floats allow: neither result overflows, and only an ink of no use to `target` underflows.
-    const float steepness = 120.0;
-    vec3 from = by_hue(target), to = by_hue(key), slope = 2.0 * steepness * to;
-    float shared_term = -steepness * dot(from, from) - 6.0;
-    float exponent = ((shared_term + slope.x * from.x) + slope.y * from.y) + slope.z * from.z;
-    return exp2(vec2(exponent, steepness * (1.05 - dot(to, to))));
+// The plane that scores a palette entry at `key`, which is from `by_hue`. At any place, the nearest entry's plane is highest.
+vec4 spot_plane(vec3 key) {
+    return vec4(2.0 * key, -dot(key, key));
 }
 
 // How much of an ink comes nearest to `target` in hue, and how much lighter than `target` that is on white.

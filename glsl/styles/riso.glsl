@@ -34,6 +34,9 @@
 #include "palette.glsl"
 
 const int MAPPING_KEYED = 1;
+const int ENTRIES = 12;
+// An entry counts if its squared distance is within this of the nearest one's, so a gradient has no hard edges.
+const float OVERLAP = 0.01;
 // The plates, in the order of their words.
 const int ALL = 0, RED = 1, YELLOW = 2, GREEN = 3, CYAN = 4, BLUE = 5, MAGENTA = 6, SHADOW = 7, BLACK = 8;
 
@@ -43,23 +46,19 @@ struct Ink {
     int plate;
 };
 
-// Palette entries, each scaled by its weight. Colours are square roots, in which inks mix as they do in `blend`.
-struct Entries {
-    vec3 key;
+// A palette entry. Colours are square roots, in which inks mix as they do in `blend`.
+struct Entry {
+    vec3 selector;
     vec3 printed;
-    float weight;
 };
 
-// Adds the entry that `key` selects, which is `first` alone or with `second` over it.
-Entries consider(Entries sum, vec3 target, Params params, vec3 paper, vec3 key, Ink first, Ink second, int mode) {
+// The entry that `key` selects, which is `first` alone or with `second` over it.
+Entry entry_of(Params params, vec3 paper, vec3 key, Ink first, Ink second, int mode) {
     bool is_pure = first.plate == second.plate;
     vec3 color = is_pure ? first.color : blend(first.color, second.color, mode);
     vec3 own = params.plate == first.plate ? first.color : params.plate == second.plate ? second.color : paper;
     vec3 printed = params.plate == ALL ? color : is_pure || mode != BLEND_AVERAGE ? own : blend(own, paper, mode);
-    vec3 selector = params.mapping == MAPPING_KEYED ? key : color;
-    vec2 weight = spot_weight(target, opponent(selector));
-    return Entries(sum.key + weight.x * (weight.y * sqrt(selector)), sum.printed + weight.x * (weight.y * sqrt(printed)),
-                   sum.weight + weight.x * weight.y);
+    return Entry(sqrt(params.mapping == MAPPING_KEYED ? key : color), sqrt(printed));
 }
 
 // One entry's ink, as a square root, with its coverage and that of black over it.
@@ -73,25 +72,41 @@ Print print_of(vec3 color, Params params, vec3 paper) {
     const float mid = 0.216; // #80 in linear light
     Ink red = Ink(params.ink_red, RED), yellow = Ink(params.ink_yellow, YELLOW), green = Ink(params.ink_green, GREEN);
     Ink cyan = Ink(params.ink_cyan, CYAN), blue = Ink(params.ink_blue, BLUE), magenta = Ink(params.ink_magenta, MAGENTA);
-    vec3 target = opponent(color);
-    Entries sum = Entries(vec3(0.0), vec3(0.0), 0.0);
-    sum = consider(sum, target, params, paper, vec3(1.0, 0.0, 0.0), red, red, 0);
-    sum = consider(sum, target, params, paper, vec3(1.0, 1.0, 0.0), yellow, yellow, 0);
-    sum = consider(sum, target, params, paper, vec3(0.0, 1.0, 0.0), green, green, 0);
-    sum = consider(sum, target, params, paper, vec3(0.0, 1.0, 1.0), cyan, cyan, 0);
-    sum = consider(sum, target, params, paper, vec3(0.0, 0.0, 1.0), blue, blue, 0);
-    sum = consider(sum, target, params, paper, vec3(1.0, 0.0, 1.0), magenta, magenta, 0);
-    sum = consider(sum, target, params, paper, vec3(1.0, mid, 0.0), red, yellow, params.mix_orange);
-    sum = consider(sum, target, params, paper, vec3(mid, 1.0, 0.0), yellow, green, params.mix_lime);
-    sum = consider(sum, target, params, paper, vec3(0.0, mid, mid), green, cyan, params.mix_teal);
-    sum = consider(sum, target, params, paper, vec3(mid, 0.0, 1.0), blue, magenta, params.mix_violet);
-    sum = consider(sum, target, params, paper, vec3(1.0, mid, mid), magenta, yellow, params.mix_peach);
-    sum = consider(sum, target, params, paper, vec3(mid, mid, 0.0), red, green, params.mix_brown);
-    sum.weight = max(sum.weight, 1e-37);
+    Entry palette[ENTRIES];
+    palette[0] = entry_of(params, paper, vec3(1.0, 0.0, 0.0), red, red, 0);
+    palette[1] = entry_of(params, paper, vec3(1.0, 1.0, 0.0), yellow, yellow, 0);
+    palette[2] = entry_of(params, paper, vec3(0.0, 1.0, 0.0), green, green, 0);
+    palette[3] = entry_of(params, paper, vec3(0.0, 1.0, 1.0), cyan, cyan, 0);
+    palette[4] = entry_of(params, paper, vec3(0.0, 0.0, 1.0), blue, blue, 0);
+    palette[5] = entry_of(params, paper, vec3(1.0, 0.0, 1.0), magenta, magenta, 0);
+    palette[6] = entry_of(params, paper, vec3(1.0, mid, 0.0), red, yellow, params.mix_orange);
+    palette[7] = entry_of(params, paper, vec3(mid, 1.0, 0.0), yellow, green, params.mix_lime);
+    palette[8] = entry_of(params, paper, vec3(0.0, mid, mid), green, cyan, params.mix_teal);
+    palette[9] = entry_of(params, paper, vec3(mid, 0.0, 1.0), blue, magenta, params.mix_violet);
+    palette[10] = entry_of(params, paper, vec3(1.0, mid, mid), magenta, yellow, params.mix_peach);
+    palette[11] = entry_of(params, paper, vec3(mid, mid, 0.0), red, green, params.mix_brown);
+
+    // Scores and colours are measured from the first entry's, which so takes no work.
+    vec3 target = opponent(color), place = by_hue(target);
+    vec4 first = spot_plane(by_hue(opponent_of_root(palette[0].selector)));
+    float scores[ENTRIES];
+    float best = 0.0, total = 0.0;
+    for (int at = 0; at < ENTRIES; at++) {
+        vec4 plane = (spot_plane(by_hue(opponent_of_root(palette[at].selector))) - first) / OVERLAP;
+        scores[at] = ((plane.w + plane.x * place.x) + plane.y * place.y) + plane.z * place.z;
+        best = max(best, scores[at]);
+    }
+    vec3 selector = vec3(0.0), printed = vec3(0.0);
+    for (int at = 0; at < ENTRIES; at++) {
+        float weight = clamp(scores[at] - (best - 1.0), 0.0, 1.0);
+        selector += weight * (palette[at].selector - palette[0].selector);
+        printed += weight * (palette[at].printed - palette[0].printed);
+        total += weight;
+    }
     float darkest = params.mapping == MAPPING_KEYED ? 0.0 : opponent(params.ink_black).x;
-    vec2 coverage = spot_coverage(target, opponent_of_root(sum.key / sum.weight), darkest);
+    vec2 coverage = spot_coverage(target, opponent_of_root(palette[0].selector + selector / total), darkest);
     // Coverage near either end snaps to it, which keeps paper clean and solids solid.
-    return Print(sum.printed / sum.weight, clamp((coverage - vec2(0.15, 0.2)) / vec2(0.63, 0.7), 0.0, 1.0));
+    return Print(palette[0].printed + printed / total, clamp((coverage - vec2(0.15, 0.2)) / vec2(0.63, 0.7), 0.0, 1.0));
 }
 
 vec3 style(Surface surface, Params params) {

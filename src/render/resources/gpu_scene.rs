@@ -168,11 +168,7 @@ pub fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
     artists_hulls.retain(|hull| hull.radius().is_finite());
     let tree = BoxTree::new(artists_hulls.iter().copied());
     let has_artists_hull = |bounds: Aabb| {
-        let mut is_within = false;
-        tree.for_each_near(bounds, |at| {
-            is_within |= artists_hulls[at].union(bounds).radius() < 1.1 * artists_hulls[at].radius()
-        });
-        is_within
+        tree.near(bounds).any(|at| artists_hulls[at].union(bounds).radius() < 1.1 * artists_hulls[at].radius())
     };
 
     let (mut objects, mut variants) = (Vec::new(), Vec::<MaterialVariant>::new());

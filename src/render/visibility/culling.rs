@@ -63,10 +63,12 @@ impl ObjectDraw<'_> {
         let backs = facing.has_backs && cull != Cull::BACK && !hides_backs;
         if is_wanted && (fronts || backs) {
             let fronts_only = hides_backs && cull == Cull::NONE;
-            // Back faces that must be drawn are mostly hidden. Drawn last, they fail the depth test before they are shaded.
-            let is_last = backs && facing.is_mostly_backs && occludes && order == DrawOrder::FrontToBack;
+            // Back faces, and a room or a modelled outline, lie mostly behind other things. Drawn last, they fail the
+            // depth test before they are shaded.
+            let is_behind = (backs && facing.is_mostly_backs) || self.object.form == Form::InsideOut;
+            let is_last = is_behind && occludes && order == DrawOrder::FrontToBack;
             let key = BatchKey { state: self.state, mirrored: self.object.mirrored, fronts_only, is_last };
-            self.batcher.push(key, order, draw, if is_last { 0.0 } else { depth });
+            self.batcher.push(key, order, draw, depth);
         }
     }
 }
@@ -125,6 +127,7 @@ impl Culler<'_> {
         let (placement, mesh) = (self.placement(drawing), self.gpu_scene.objects[drawing.index].mesh as usize);
         let (viewpoint, openings) =
             (Viewpoint::new(self.context.place(view), placement), &self.gpu_scene.scene.meshes[mesh].openings);
+        let [nearest, _] = frustum.depth_range(&object.bounds);
         for cluster in &level.clusters {
             let (draw, bounds) = (object.piece(mesh_start, &cluster.indices), cluster.bounds.transformed(placement));
             let mut facing = viewpoint.facing(cluster);
@@ -145,7 +148,7 @@ impl Culler<'_> {
                 DrawOrder::BackToFront => frustum.depth(bounds.centre()),
                 // In coarse steps, so that neighbours still merge into one draw.
                 DrawOrder::FrontToBack => {
-                    f32::from_bits(frustum.depth(bounds.centre()).max(0.0).to_bits() & !0x1F_FFFF)
+                    f32::from_bits(frustum.depth(bounds.centre()).max(0.0).to_bits() & !0x1F_FFFF).max(nearest)
                 }
             };
             drawing.add(draw, depth, kind, facing);

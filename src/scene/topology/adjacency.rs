@@ -44,8 +44,8 @@ impl Faces {
             let doubled = (b - a).as_dvec3().cross((c - a).as_dvec3());
             (doubled.normalize_or_zero().as_vec3(), (0.5 * doubled.length()) as f32)
         };
-        let (normals, areas) = corners.iter().map(normal_and_area).unzip();
-        let (id_count, ids) = position_ids(positions);
+        let ((normals, areas), (id_count, ids)) =
+            rayon::join(|| corners.iter().map(normal_and_area).unzip(), || position_ids(positions));
         Self { corners, normals, areas, parts, ids, id_count, next: Vec::new() }
     }
 

@@ -25,10 +25,13 @@ impl Mesh {
             shells = Shells::new(self, &faces, materials);
         }
         normals::make_missing(self, &mut faces);
-        (self.form, self.facing) = shells.form(self, &faces);
-        self.vertices.welded = normals::welded(&faces, &self.vertices.positions, |face| shells.has_hull(face));
-        (self.vertices.is_on_solid, self.openings) = solids::find(self, &faces, &shells);
-        let pieces = edges::pieces(&faces);
+        let hull = || normals::welded(&faces, &self.vertices.positions, |face| shells.has_hull(face));
+        let (form, solids, pieces);
+        ((form, solids), (self.vertices.welded, pieces)) = rayon::join(
+            || (shells.form(self, &faces), solids::find(self, &faces, &shells)),
+            || (hull(), edges::pieces(&faces)),
+        );
+        ((self.form, self.facing), (self.vertices.is_on_solid, self.openings)) = (form, solids);
         edges::list(self, &faces, &pieces, materials);
         pieces
     }

@@ -22,7 +22,7 @@ pub struct Shell {
     is_leaky: bool,
     has_one_sided: bool,
     is_see_through: bool,
-    /// Whether most of the edges at which it bends are creases.
+    /// Whether it is open and not dense, and most of the edges at which it bends are creases.
     is_faceted: bool,
 }
 
@@ -57,7 +57,7 @@ impl Shells {
             if shells.of_face[first] == NONE {
                 let is_open = shells.flood(faces, first, &mut members);
                 let bulge = shells.follow_majority(mesh, faces, &members);
-                let is_faceted = is_open && is_faceted(faces, &members);
+                let is_faceted = is_open && members.len() < DENSE && is_faceted(faces, &members);
                 shells.all.push(Shell { faces: members.len(), bulge, is_open, is_faceted, ..Shell::default() });
             }
         }

@@ -40,11 +40,8 @@ pub fn find<'a>(objects: &'a [RigidObject<'a>]) -> Vec<Found<'a>> {
     borders.truncate(MOST_BORDERS);
     let tree = BoxTree::new(borders.iter().map(Border::bounds));
     let of_border = |(index, short): (usize, &Border<'a>)| {
-        let mut joints = Vec::new();
-        tree.for_each_near(short.bounds(), |at| {
-            joints.extend((at < index).then(|| joined(short, &borders[at])).flatten().map(|joint| ([index, at], joint)))
-        });
-        joints
+        let longer = tree.near(short.bounds()).filter(|&at| at < index);
+        Vec::from_iter(longer.filter_map(|at| Some(([index, at], joined(short, &borders[at])?))))
     };
     let joints: Vec<_> = borders.par_iter().enumerate().flat_map_iter(of_border).collect();
     let carry_on: HashSet<usize> =

@@ -92,20 +92,16 @@ pub fn find<'a>(objects: &'a [RigidObject<'a>]) -> Vec<Found<'a>> {
         let has_borders = object.edges.all().any(Edge::is_border);
         let own = object.triangles.par_iter().map(move |it| Triangle::new(object, it));
         own.filter(|it| it.area > 0.0).flat_map_iter(move |small| {
-            let mut found = Vec::new();
-            tree.for_each_near(small.bounds(), |at| {
-                let other = &large[at];
+            tree.near(small.bounds()).map(|at| &large[at]).filter_map(move |other| {
                 let rank = |it: &Triangle<'_>| (it.area, it.object.key, it.first_vertex);
                 let shares_edge = || small.corners.iter().filter(|it| other.corners.contains(it)).count() > 1;
                 let is_apart = || !small.is_one_piece_with(other) || (has_borders && !shares_edge());
-                if rank(&small) < rank(other) && object.group == other.object.group && is_apart() {
-                    found.extend(meeting(&small, other));
-                }
-            });
-            found
+                let may_meet = rank(&small) < rank(other) && object.group == other.object.group && is_apart();
+                may_meet.then(|| meeting(&small, other))?
+            })
         })
     };
-    objects.par_iter().filter(|it| tree.touches(it.bounds)).flat_map(of_object).collect()
+    objects.par_iter().filter(|it| tree.near(it.bounds).next().is_some()).flat_map(of_object).collect()
 }
 
 fn meeting<'a>(small: &Triangle<'a>, large: &Triangle<'a>) -> Option<Found<'a>> {
