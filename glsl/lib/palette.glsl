@@ -46,7 +46,7 @@ struct SpotRecipe {
 };
 
 // Adds the palette entry `ink`, which the linear colour `key` selects, to the recipes for `target`. It weighs each entry by
-// how near its own print comes, which costs three times as much as `spot_weight`.
+// how near its own print comes, which costs several times as much as `spot_plane`.
 SpotRecipe add_entry(SpotRecipe sum, vec3 target, float darkest, vec3 key, vec3 ink) {
     vec3 place = opponent(key);
     vec2 tint = spot_tint(target, place), hue_miss = target.yz - tint.x * place.yz;

@@ -34,9 +34,9 @@
 #include "palette.glsl"
 
 const int MAPPING_KEYED = 1;
-const int ENTRIES = 12;
+const int INKS = 6, ENTRIES = 12;
 // An entry counts if its squared distance is within this of the nearest one's, so a gradient has no hard edges.
-const float OVERLAP = 0.01;
+const float OVERLAP = 0.015;
 // The plates, in the order of their words.
 const int ALL = 0, RED = 1, YELLOW = 2, GREEN = 3, CYAN = 4, BLUE = 5, MAGENTA = 6, SHADOW = 7, BLACK = 8;
 
@@ -93,6 +93,8 @@ Print print_of(vec3 color, Params params, vec3 paper) {
     float best = 0.0, total = 0.0;
     for (int at = 0; at < ENTRIES; at++) {
         vec4 plane = (spot_plane(by_hue(opponent_of_root(palette[at].selector))) - first) / OVERLAP;
+        // A mix is set back by the overlap, so that however near it lies to an ink, that ink prints pure.
+        plane.w -= float(at >= INKS);
         scores[at] = ((plane.w + plane.x * place.x) + plane.y * place.y) + plane.z * place.z;
         best = max(best, scores[at]);
     }

@@ -7,6 +7,8 @@ use std::ops::Range;
 
 /// Longer runs of instances would spoil the front-to-back order.
 const MOST_INSTANCES_IN_ORDER: u32 = 256;
+/// Depths that differ only in these low bits are within half of each other, which is near enough to share a draw.
+const FINE_DEPTH_BITS: u32 = 22;
 const BUCKETS_IN_STATE: usize = 8;
 
 /// All that must match for draws to share a batch.
@@ -49,8 +51,13 @@ struct Bucket {
 }
 
 impl Bucket {
-    /// Adds a draw, joining it to the last if it is the next instance or the next triangles.
-    fn push(&mut self, draw: DrawCommand, depth: f32, most_instances: u32) {
+    /// Adds a draw, joining it to the last if it is the next instance, or the next triangles at much the same depth.
+    fn push(&mut self, draw: DrawCommand, depth: f32, order: DrawOrder) {
+        let (most_instances, ignored_bits) = match order {
+            DrawOrder::FrontToBack => (MOST_INSTANCES_IN_ORDER, FINE_DEPTH_BITS),
+            DrawOrder::BackToFront => (1, 0),
+            DrawOrder::Any => (u32::MAX, 0),
+        };
         if let (Some(last), Some(last_depth)) = (self.draws.last_mut(), self.depths.last_mut())
             && last.vertex_offset == draw.vertex_offset
         {
@@ -65,9 +72,10 @@ impl Bucket {
             }
             if (last.first_instance, last.instance_count, last.first_index + last.index_count)
                 == (draw.first_instance, 1, draw.first_index)
-                && *last_depth == depth
+                && last_depth.to_bits() >> ignored_bits == depth.to_bits() >> ignored_bits
             {
                 last.index_count += draw.index_count;
+                *last_depth = last_depth.min(depth);
                 return;
             }
         }
@@ -96,12 +104,7 @@ impl DrawBatcher {
 
     #[inline]
     pub fn push(&mut self, key: BatchKey, order: DrawOrder, draw: DrawCommand, depth: f32) {
-        let most_instances = match order {
-            DrawOrder::FrontToBack => MOST_INSTANCES_IN_ORDER,
-            DrawOrder::BackToFront => 1,
-            DrawOrder::Any => u32::MAX,
-        };
-        self.buckets[key.bucket()].push(draw, depth, most_instances);
+        self.buckets[key.bucket()].push(draw, depth, order);
     }
 
     /// Fills `draws` and `batches`: by step, then by layer, then in the order that the layer asks for.
@@ -198,11 +201,30 @@ mod tests {
     }
 
     #[test]
+    fn what_is_marked_last_follows_every_state_of_its_layer() {
+        let (states, mut batcher) = ([state(0, 0, DrawOrder::FrontToBack); 2], DrawBatcher::default());
+        batcher.reset(2);
+        for (state, is_last, depth) in [(0, true, 1.0), (0, false, 2.0), (1, false, 3.0)] {
+            let key = BatchKey { state, is_last, ..BatchKey::default() };
+            batcher.push(key, DrawOrder::FrontToBack, DrawCommand::default(), depth);
+        }
+        batcher.sort(&states);
+        assert_eq!(Vec::from_iter(batcher.batches.iter().map(|it| it.state)), [0, 1, 0]);
+    }
+
+    #[test]
     fn only_the_next_instance_or_the_next_triangles_join_a_draw() {
         let any = [state(0, 0, DrawOrder::Any)];
         assert_eq!(batched(&any, &[(0, 0, 0, 1.0), (0, 0, 1, 2.0), (0, 0, 3, 1.0)]), [(0, 0, 3, 2), (0, 0, 3, 1)]);
         assert_eq!(batched(&any, &[(0, 0, 0, 1.0), (0, 3, 0, 1.0), (0, 9, 0, 1.0)]), [(0, 0, 6, 1), (0, 9, 3, 1)]);
         assert_eq!(batched(&any, &[(0, 0, 0, 1.0), (0, 0, 1, 1.0), (0, 3, 0, 1.0)]), [(0, 0, 3, 2), (0, 3, 3, 1)]);
+    }
+
+    #[test]
+    fn neighbours_share_a_draw_only_at_much_the_same_depth_and_go_by_the_nearest() {
+        let draws = [(0, 0, 0, 9.0), (0, 3, 0, 8.1), (0, 6, 0, 40.0), (0, 30, 0, 8.5)];
+        let sorted = batched(&[state(0, 0, DrawOrder::FrontToBack)], &draws);
+        assert_eq!(sorted, [(0, 0, 6, 1), (0, 30, 3, 1), (0, 6, 3, 1)]);
     }
 
     #[test]

@@ -127,7 +127,6 @@ impl Culler<'_> {
         let (placement, mesh) = (self.placement(drawing), self.gpu_scene.objects[drawing.index].mesh as usize);
         let (viewpoint, openings) =
             (Viewpoint::new(self.context.place(view), placement), &self.gpu_scene.scene.meshes[mesh].openings);
-        let [nearest, _] = frustum.depth_range(&object.bounds);
         for cluster in &level.clusters {
             let (draw, bounds) = (object.piece(mesh_start, &cluster.indices), cluster.bounds.transformed(placement));
             let mut facing = viewpoint.facing(cluster);
@@ -143,14 +142,7 @@ impl Culler<'_> {
             if is_unwanted || (self.is_on && object.is_rigid && !self.context.shows(drawing.batching, &bounds)) {
                 continue;
             }
-            let depth = match drawing.batching.order {
-                DrawOrder::Any => 0.0,
-                DrawOrder::BackToFront => frustum.depth(bounds.centre()),
-                // In coarse steps, so that neighbours still merge into one draw.
-                DrawOrder::FrontToBack => {
-                    f32::from_bits(frustum.depth(bounds.centre()).max(0.0).to_bits() & !0x1F_FFFF).max(nearest)
-                }
-            };
+            let depth = if drawing.batching.order == DrawOrder::Any { 0.0 } else { frustum.depth(bounds.centre()) };
             drawing.add(draw, depth, kind, facing);
         }
     }
