@@ -39,12 +39,12 @@ vec3 speckles_at_one_scale(Pattern pattern, float size, vec3 amounts, float seed
     // Interpolated noise crowds around its mean; the curve spreads it nearly evenly from -0.5 to 0.5, short of both ends.
     vec2 noise = 1.5 * value_noise(position + 97.0 * seed), spread = noise * (1.1903 - noise * noise);
     float footprint = pattern.footprint / size;
-    vec3 excess = amounts - 0.5, half_ramps = min(0.500005 - abs(excess), 0.35 * footprint);
+    vec3 excess = amounts - 0.5, half_ramps = min(0.500005 - abs(excess), 0.35 * footprint + 1e-6);
     vec3 specks = clamp(0.5 + 0.5 * (excess - vec3(spread, -spread.x)) / half_ramps, 0.0, 1.0);
     return mix(specks, amounts, smoothstep(0.9, 1.8, footprint));
 }
 
-// Three layers of `speckle`, for little more than the cost of one. The last fills the gaps in the first.
+// Three layers of `speckle`, with amounts from 0 to 1, for little more than the cost of one. The last fills the gaps in the first.
 vec3 speckles(Pattern pattern, float size, vec3 amounts, float seed) {
     vec3 specks = speckles_at_one_scale(pattern, size, amounts, seed);
     if (pattern.growth > 0.0) {
@@ -55,7 +55,7 @@ vec3 speckles(Pattern pattern, float size, vec3 amounts, float seed) {
 
 // Coverage of irregular specks about `size` pixels across, on about `amount` of the area. Each `seed` gives other specks.
 float speckle(Pattern pattern, float size, float amount, float seed) {
-    return speckles(pattern, size, vec3(amount), seed).x;
+    return speckles(pattern, size, vec3(clamp(amount, 0.0, 1.0)), seed).x;
 }
 
 #endif

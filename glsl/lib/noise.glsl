@@ -11,7 +11,7 @@ vec2 value_noise(vec2 position) {
     uvec2 near = uvec2(ivec2(corner)) * strides;
     uvec2 far = near + strides;
     uvec4 hash = uvec4(near.x, far.x, near.x, far.x) ^ uvec4(near.y, near.y, far.y, far.y);
-    // Every bit of a number reaches the top half of its square.
+    // Squaring mixes the lower bits into the top half.
     hash *= hash;
 
     float both = along.x * along.y;

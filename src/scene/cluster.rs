@@ -2,7 +2,7 @@
 
 use super::Aabb;
 use super::mesh::{Cluster, FaceKind, Vertices, at_corners, face_area, face_normal};
-use super::simplify::Piece;
+use super::simplify::{FEWEST_TO_SIMPLIFY, Piece};
 use std::collections::BTreeMap;
 
 /// A face that is this many times the size of its mesh's mean one goes in a cluster of at most so many. Such faces
@@ -14,34 +14,43 @@ impl Piece {
     pub fn clustered(&self, vertices: &Vertices, indices: &[u32], mean_area: f32) -> (Vec<u32>, Vec<Cluster>) {
         // Small clusters have narrow cones, but a large mesh would have too many to cull in each frame.
         let usual = (indices.len() / 3 / 2048).clamp(16, 128);
+        // A small part keeps the file's order on each side, which decides between layers that lie in one plane.
+        let is_small = indices.len() < 3 * FEWEST_TO_SIMPLIFY;
         // Faces that turn toward one side of a cube go together, so that a box's fronts are parted from its backs.
-        let mut alike: BTreeMap<(FaceKind, usize, bool, usize), Vec<u32>> = BTreeMap::new();
+        let mut alike: BTreeMap<(FaceKind, usize, bool, Option<usize>), Vec<u32>> = BTreeMap::new();
         for triangle in indices.as_chunks::<3>().0 {
             let (kind, corners) =
                 (vertices.kind_of(at_corners(&self.origins, triangle)), at_corners(&self.positions, triangle));
             let (normal, area) = (face_normal(corners), face_area(corners));
             let most = LARGE_FACES.iter().find(|(times, _)| area > times * mean_area).map_or(usual, |&(_, most)| most);
             let axis = normal.abs().max_position();
-            alike.entry((kind, axis, normal[axis] < 0.0, most)).or_default().extend(triangle);
+            alike.entry((kind, axis, normal[axis] < 0.0, (!is_small).then_some(most))).or_default().extend(triangle);
         }
         let (adapter, mut ordered, mut clusters) = (self.adapter(), Vec::with_capacity(indices.len()), Vec::new());
         for ((kind, .., most), indices) in alike {
-            let meshlets = meshopt::build_meshlets_spatial(&indices, &adapter, 128, most.div_ceil(4), most, 0.0);
-            for meshlet in meshlets.iter() {
-                let cone = meshopt::compute_meshlet_bounds(meshlet, &adapter);
-                let start = ordered.len();
-                let corners: Vec<u32> = meshlet.triangles.iter().map(|&corner| corner.into()).collect();
-                let corners = meshopt::optimize_vertex_cache(&corners, meshlet.vertices.len());
-                ordered.extend(corners.into_iter().map(|corner| meshlet.vertices[corner as usize]));
+            for run in most.map_or_else(|| vec![indices.clone()], |most| self.neighbours(&indices, most)) {
+                let (cone, start) = (meshopt::compute_cluster_bounds(&run, &adapter), ordered.len() as u32);
                 clusters.push(Cluster {
-                    indices: start as u32..ordered.len() as u32,
-                    bounds: Aabb::around(meshlet.vertices.iter().map(|&vertex| self.positions[vertex as usize])),
+                    indices: start..start + run.len() as u32,
+                    bounds: Aabb::around(run.iter().map(|&vertex| self.positions[vertex as usize])),
                     cone_axis: cone.cone_axis.into(),
                     cone_cutoff: cone.cone_cutoff,
                     kind,
                 });
+                ordered.extend(run);
             }
         }
         (ordered, clusters)
+    }
+
+    /// Runs of at most so many triangles that lie together, each in the order that suits the vertex cache.
+    fn neighbours(&self, indices: &[u32], most: usize) -> Vec<Vec<u32>> {
+        let run = |meshlet: meshopt::Meshlet<'_>| {
+            let corners: Vec<u32> = meshlet.triangles.iter().map(|&corner| corner.into()).collect();
+            let corners = meshopt::optimize_vertex_cache(&corners, meshlet.vertices.len());
+            corners.into_iter().map(|corner| meshlet.vertices[corner as usize]).collect()
+        };
+        let meshlets = meshopt::build_meshlets_spatial(indices, &self.adapter(), 128, most.div_ceil(4), most, 0.0);
+        meshlets.iter().map(run).collect()
     }
 }

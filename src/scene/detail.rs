@@ -115,8 +115,10 @@ impl Mesh {
                     || error > CRUDE_OF_RADIUS * part.bounds.radius();
                 let (indices, clusters) = match is_faces {
                     true if with_clusters => piece.clustered(&self.vertices, &indices, mean_area),
-                    true => (meshopt::optimize_vertex_cache(&indices, piece.positions.len()), Vec::new()),
-                    false => (indices, Vec::new()),
+                    true if indices.len() >= 3 * FEWEST_TO_SIMPLIFY => {
+                        (meshopt::optimize_vertex_cache(&indices, piece.positions.len()), Vec::new())
+                    }
+                    _ => (indices, Vec::new()),
                 };
                 (Level { indices: 0..indices.len() as u32, error, is_crude, clusters }, indices)
             };

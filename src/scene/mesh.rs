@@ -172,7 +172,7 @@ pub struct Level {
     pub error: f32,
     /// Whether it strays so far for the part's size and relief that it changes much of the part, at any distance.
     pub is_crude: bool,
-    /// Runs that together make up `indices`; none for a small level.
+    /// Runs that together make up `indices`; none if it is only ever drawn whole.
     pub clusters: Vec<Cluster>,
 }
 

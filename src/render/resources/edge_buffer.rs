@@ -63,7 +63,7 @@ impl EdgeBuffer {
                 data.extend(edges.iter().map(|edge| edge_data(edge, first)));
                 run
             };
-            runs.push(edges.0.clone().map(|mut list| match is_clustered {
+            runs.push(edges.0.clone().map(|mut list| match is_clustered && list.len() > MOST_EDGES_IN_CLUSTER {
                 true => clusters(&mut list, positions).into_iter().map(|(it, bounds)| run(it, Some(bounds))).collect(),
                 false => Vec::from_iter((!list.is_empty()).then(|| run(&mut list, None))),
             }));

@@ -14,6 +14,9 @@ use crate::scene::Aabb;
 use crate::settings::Show;
 use glam::{Mat4, Vec3, Vec4};
 
+/// The largest error that a level of detail may have, in pixels.
+pub const TOLERANCE: f32 = 1.6;
+
 pub struct CullContext<'a> {
     pub frustum: &'a Frustum,
     pub cascades: Vec<Cascade>,
@@ -86,7 +89,7 @@ impl<'a> CullContext<'a> {
                 let (frustum, margin) =
                     if state.has_margin { (&self.wide_frustum, self.margin) } else { (self.frustum, 0.0) };
                 let grown =
-                    || bounds.grown((1.0 + margin) * frustum.pixel_size_at_depth(frustum.depth_range(bounds)[1]));
+                    || bounds.grown((TOLERANCE + margin) * frustum.pixel_size_at_depth(frustum.depth_range(bounds)[1]));
                 frustum.touches(bounds)
                     && (self.camera.hides_nothing() || self.camera.shows(&self.camera.footprint(&grown())))
             }

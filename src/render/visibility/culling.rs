@@ -2,7 +2,7 @@
 
 use super::batching::{BatchKey, DrawBatcher};
 use super::clusters::{Facing, Viewpoint};
-use super::cull_context::CullContext;
+use super::cull_context::{CullContext, TOLERANCE};
 use super::objects::ObjectVisibility;
 use super::pose::{PosedScene, RenderObject};
 use crate::gpu::DrawCommand;
@@ -13,9 +13,7 @@ use crate::scene::{EdgeList, FaceKind, Form, Level};
 use ash::vk::CullModeFlags as Cull;
 use glam::Affine3A;
 
-/// The largest error that a level of detail may have, in pixels.
-const TOLERANCE: f32 = 1.6;
-/// The same for one that is crude.
+/// As `TOLERANCE`, for a level that is crude.
 const CRUDE_TOLERANCE: f32 = 0.07;
 /// For a shadow, in texels. Most points stray by under half of it, which is how far `sunlight.glsl` lifts them.
 const SHADOW_TOLERANCE: f32 = 3.0;
@@ -49,6 +47,11 @@ struct ObjectDraw<'a> {
 }
 
 impl ObjectDraw<'_> {
+    /// Whether a level of so many indices is drawn in one piece. A blended part's clusters are what sorts it.
+    fn is_whole(&self, indices: usize) -> bool {
+        self.is_small && indices < 3 * FEW_TRIANGLES && self.batching.order != DrawOrder::BackToFront
+    }
+
     /// Adds some faces, less the sides that cannot show.
     fn add(&mut self, draw: DrawCommand, depth: f32, kind: FaceKind, facing: Facing) {
         let Batching { primitives, cull, occludes, order, .. } = *self.batching;
@@ -112,12 +115,8 @@ impl Culler<'_> {
         let (object, view, frustum) = (drawing.object, drawing.batching.view, self.context.frustum);
         let is_outside = view != ViewKind::Camera || drawing.is_seen_from_outside;
         let level = self.level(drawing);
-        let is_whole = |level: &Level| {
-            drawing.is_small
-                && level.indices.len() < 3 * FEW_TRIANGLES
-                && drawing.batching.order != DrawOrder::BackToFront
-        };
-        let Some((level, mesh_start)) = level.filter(|(level, _)| !level.clusters.is_empty() && !is_whole(level))
+        let Some((level, mesh_start)) =
+            level.filter(|(level, _)| !level.clusters.is_empty() && !drawing.is_whole(level.indices.len()))
         else {
             let draw = level.map_or(object.whole, |(level, start)| object.piece(start, &level.indices));
             let kind = FaceKind { is_on_solid: is_outside && object.form == Form::Solid, has_hull: true };
@@ -150,12 +149,10 @@ impl Culler<'_> {
     /// The coarsest level that will do, and where its mesh's indices start. `None` for the whole object as it is.
     fn level(
         &self,
-        ObjectDraw { index, object, batching, pixel_size, is_small, .. }: &ObjectDraw<'_>,
+        drawing @ ObjectDraw { index, object, batching, pixel_size, .. }: &ObjectDraw<'_>,
     ) -> Option<(&Level, u32)> {
-        // A blended part's clusters are what sorts it.
-        let is_sorted = batching.order == DrawOrder::BackToFront;
-        let is_plain = *is_small && !object.has_levels && (object.whole.index_count as usize) < 3 * FEW_TRIANGLES;
-        if !is_sorted && (!self.is_on || is_plain) {
+        let has_choices = object.has_levels || !drawing.is_whole(object.whole.index_count as usize);
+        if !has_choices || !(self.is_on || batching.order == DrawOrder::BackToFront) {
             return None;
         }
         let tolerances = match batching.view {

@@ -143,7 +143,7 @@ impl Shells {
     pub fn has_hull(&self, face: usize) -> Option<bool> {
         let shell = self.of(face)?;
         let least = match shell.faces {
-            // Its creases are drawn anyway, and as a one-sided sheet its hull would fill all its backs twice.
+            // By default its creases are drawn anyway, and as a one-sided sheet its hull would fill all its backs twice.
             _ if shell.is_faceted && shell.has_one_sided => return Some(false),
             DENSE.. => LEAST_DENSE_BULGE,
             _ if shell.is_open => LEAST_BULGE,
