@@ -15,7 +15,7 @@ use crate::settings::Show;
 use glam::{Mat4, Vec3, Vec4};
 
 /// The largest error that a level of detail may have, in pixels.
-pub const TOLERANCE: f32 = 1.6;
+pub const LARGEST_ERROR: f32 = 1.6;
 
 pub struct CullContext<'a> {
     pub frustum: &'a Frustum,
@@ -88,8 +88,9 @@ impl<'a> CullContext<'a> {
             ViewKind::Camera => {
                 let (frustum, margin) =
                     if state.has_margin { (&self.wide_frustum, self.margin) } else { (self.frustum, 0.0) };
-                let grown =
-                    || bounds.grown((TOLERANCE + margin) * frustum.pixel_size_at_depth(frustum.depth_range(bounds)[1]));
+                let grown = || {
+                    bounds.grown((LARGEST_ERROR + margin) * frustum.pixel_size_at_depth(frustum.depth_range(bounds)[1]))
+                };
                 frustum.touches(bounds)
                     && (self.camera.hides_nothing() || self.camera.shows(&self.camera.footprint(&grown())))
             }

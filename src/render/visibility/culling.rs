@@ -2,7 +2,7 @@
 
 use super::batching::{BatchKey, DrawBatcher};
 use super::clusters::{Facing, Viewpoint};
-use super::cull_context::{CullContext, TOLERANCE};
+use super::cull_context::{CullContext, LARGEST_ERROR};
 use super::objects::ObjectVisibility;
 use super::pose::{PosedScene, RenderObject};
 use crate::gpu::DrawCommand;
@@ -13,7 +13,10 @@ use crate::scene::{EdgeList, FaceKind, Form, Level};
 use ash::vk::CullModeFlags as Cull;
 use glam::Affine3A;
 
-/// As `TOLERANCE`, for a level that is crude.
+/// The error that a level of detail may have, in pixels. One that keeps most of its faces may have `LARGEST_ERROR`,
+/// since few of them stray at all.
+const TOLERANCE: f32 = 1.0;
+/// The same for one that is crude.
 const CRUDE_TOLERANCE: f32 = 0.07;
 /// For a shadow, in texels. Most points stray by under half of it, which is how far `sunlight.glsl` lifts them.
 const SHADOW_TOLERANCE: f32 = 3.0;
@@ -155,14 +158,15 @@ impl Culler<'_> {
         if !has_choices || !(self.is_on || batching.order == DrawOrder::BackToFront) {
             return None;
         }
-        let tolerances = match batching.view {
-            ViewKind::Light(cascade) => [SHADOW_TOLERANCE * self.context.cascades[cascade].transform.w; 2],
-            ViewKind::Camera => [TOLERANCE, CRUDE_TOLERANCE].map(|it| it * pixel_size),
-        };
         let part = self.gpu_scene.part(&self.gpu_scene.objects[*index]);
         let levels = if batching.needs_only_shape { part.levels_of_shape() } else { &part.levels };
-        let is_fine_enough =
-            |it: &&Level| self.is_on && it.error * object.stretch <= tolerances[usize::from(it.is_crude)];
+        let tolerance = |level: &Level| match batching.view {
+            ViewKind::Light(cascade) => SHADOW_TOLERANCE * self.context.cascades[cascade].transform.w,
+            ViewKind::Camera if level.is_crude => CRUDE_TOLERANCE * pixel_size,
+            ViewKind::Camera if 3 * level.indices.len() > 2 * levels[0].indices.len() => LARGEST_ERROR * pixel_size,
+            ViewKind::Camera => TOLERANCE * pixel_size,
+        };
+        let is_fine_enough = |it: &&Level| self.is_on && it.error * object.stretch <= tolerance(it);
         let level = levels.iter().rfind(is_fine_enough).unwrap_or(&levels[0]);
         Some((level, object.whole.first_index - part.levels[0].indices.start))
     }
