@@ -1,4 +1,4 @@
-//! A bounding volume hierarchy, to find the boxes that touch another.
+//! A bounding volume hierarchy, to find the boxes that touch another or that lie together.
 
 use super::Aabb;
 
@@ -24,21 +24,13 @@ impl BoxTree {
     }
 
     fn add(&mut self, boxes: &mut [(Aabb, u32)]) {
-        let lows = Aabb::around(boxes.iter().map(|(it, _)| it.min.into()));
-        let highs = Aabb::around(boxes.iter().map(|(it, _)| it.max.into()));
-        let (bounds, end) =
-            (Aabb { min: lows.min, max: highs.max }, self.0.len() + (2 * boxes.len()).saturating_sub(1));
+        let (bounds, end) = (around(boxes), self.0.len() + (2 * boxes.len()).saturating_sub(1));
         match boxes {
             [] => {}
             [(_, number)] => self.0.push(Node { bounds, end, number: Some(*number) }),
             _ => {
                 self.0.push(Node { bounds, end, number: None });
-                // Halving by the side that varies most also parts large boxes from small ones.
-                let by_high = highs.half_size().max_element() > lows.half_size().max_element();
-                let (axis, half) = (if by_high { highs } else { lows }.half_size().max_position(), boxes.len() / 2);
-                let side = |(it, _): &(Aabb, u32)| if by_high { it.max[axis] } else { it.min[axis] };
-                boxes.select_nth_unstable_by(half, |a, b| side(a).total_cmp(&side(b)));
-                <[_; 2]>::from(boxes.split_at_mut(half)).into_iter().for_each(|half| self.add(half));
+                halves(boxes).into_iter().for_each(|half| self.add(half));
             }
         }
     }
@@ -56,6 +48,30 @@ impl BoxTree {
         };
         std::iter::from_fn(next).take(MOST_NEIGHBOURS)
     }
+}
+
+/// The leaves of such a hierarchy, each with at most `most` things and the box around them.
+pub fn leaves<T: Copy>(boxes: &mut [(Aabb, T)], most: usize) -> Vec<(Aabb, Vec<T>)> {
+    match boxes.len() {
+        0 => Vec::new(),
+        count if count <= most => vec![(around(boxes), boxes.iter().map(|it| it.1).collect())],
+        _ => halves(boxes).into_iter().flat_map(|half| leaves(half, most)).collect(),
+    }
+}
+
+fn around<T>(boxes: &[(Aabb, T)]) -> Aabb {
+    boxes.iter().map(|it| it.0).collect()
+}
+
+/// Halving by the side that varies most also parts large boxes from small ones.
+fn halves<T>(boxes: &mut [(Aabb, T)]) -> [&mut [(Aabb, T)]; 2] {
+    let lows = Aabb::around(boxes.iter().map(|(it, _)| it.min.into())).half_size();
+    let highs = Aabb::around(boxes.iter().map(|(it, _)| it.max.into())).half_size();
+    let by_high = highs.max_element() > lows.max_element();
+    let (axis, half) = (if by_high { highs } else { lows }.max_position(), boxes.len() / 2);
+    let side = |(it, _): &(Aabb, T)| if by_high { it.max[axis] } else { it.min[axis] };
+    boxes.select_nth_unstable_by(half, |a, b| side(a).total_cmp(&side(b)));
+    boxes.split_at_mut(half).into()
 }
 
 #[cfg(test)]
@@ -79,5 +95,12 @@ mod tests {
             }
         }
         assert!(found > 100);
+    }
+
+    #[test]
+    fn leaves_hold_neighbours_and_lose_none() {
+        let mut row = Vec::from_iter((0..16).map(|at| 7 * at % 16).map(|at| (Aabb::around([Vec3::X * at as f32]), at)));
+        let spans = leaves(&mut row, 4).into_iter().map(|(bounds, own)| (bounds.min.x, bounds.max.x, own.len()));
+        assert_eq!(Vec::from_iter(spans), [(0.0, 3.0, 4), (4.0, 7.0, 4), (8.0, 11.0, 4), (12.0, 15.0, 4)]);
     }
 }

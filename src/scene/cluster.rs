@@ -1,19 +1,62 @@
 //! Cuts a level into clusters, which are culled one by one.
 
 use super::Aabb;
-use super::mesh::{Cluster, FaceKind, Vertices, at_corners, face_area, face_normal};
+use super::mesh::{Cluster, FaceKind, Mesh, Topology, Vertices, at_corners, face_area, face_normal};
 use super::simplify::{FEWEST_TO_SIMPLIFY, Piece};
+use glam::Vec3;
 use std::collections::BTreeMap;
 
 /// A face that is this many times the size of its mesh's mean one goes in a cluster of at most so many. Such faces
 /// fill most of the picture, so it pays to cull and sort them more finely.
 const LARGE_FACES: [(f32, usize); 2] = [(256.0, 2), (64.0, 8)];
+/// A blended part is sorted in this many runs at most.
+const MOST_SORTED_RUNS: usize = 512;
+
+/// Small clusters have narrow cones and boxes, but a large mesh would have too many to cull in each frame.
+fn usual_size(triangles: usize) -> usize {
+    (triangles / 2048).clamp(16, 128)
+}
+
+impl Mesh {
+    /// Cuts a blended part into runs that can be drawn from back to front: single triangles, if it has few.
+    pub(super) fn cut_for_sorting(&mut self, part: usize) {
+        self.cut_into_runs(part, (self.parts[part].triangles as usize).div_ceil(MOST_SORTED_RUNS).max(1));
+    }
+
+    /// Clusters that cost next to nothing to make, for a single frame.
+    pub(super) fn cut_for_culling(&mut self, part: usize) {
+        self.cut_into_runs(part, usual_size(self.parts[part].triangles as usize));
+    }
+
+    /// The triangles stay in the order that they came in.
+    fn cut_into_runs(&mut self, part: usize, triangles: usize) {
+        if self.parts[part].topology != Topology::Triangles {
+            return;
+        }
+        let (level, vertices) = (&self.parts[part].levels[0], &self.vertices);
+        let run = |(start, indices): (u32, &[u32])| {
+            let kinds = || indices.as_chunks().0.iter().map(|&triangle| vertices.kind_of(triangle));
+            Cluster {
+                indices: start..start + indices.len() as u32,
+                bounds: Aabb::around(indices.iter().map(|&it| vertices.positions[it as usize])),
+                cone_axis: Vec3::ZERO,
+                cone_cutoff: 1.0,
+                kind: FaceKind {
+                    is_on_solid: kinds().all(|it| it.is_on_solid),
+                    has_hull: kinds().any(|it| it.has_hull),
+                },
+            }
+        };
+        let starts = level.indices.clone().step_by(3 * triangles);
+        let runs = starts.zip(self.indices_of(level).chunks(3 * triangles)).map(run).collect();
+        self.parts[part].levels[0].clusters = runs;
+    }
+}
 
 impl Piece {
     /// The triangles in the order to draw them, and the clusters that they make up.
     pub fn clustered(&self, vertices: &Vertices, indices: &[u32], mean_area: f32) -> (Vec<u32>, Vec<Cluster>) {
-        // Small clusters have narrow cones, but a large mesh would have too many to cull in each frame.
-        let usual = (indices.len() / 3 / 2048).clamp(16, 128);
+        let usual = usual_size(indices.len() / 3);
         // A small part keeps the file's order on each side, which decides between layers that lie in one plane.
         let is_small = indices.len() < 3 * FEWEST_TO_SIMPLIFY;
         // Faces that turn toward one side of a cube go together, so that a box's fronts are parted from its backs.

@@ -1,67 +1,44 @@
-//! Getting a mesh ready to be drawn fast: levels of detail, clusters, occluders and vertex order.
+//! Getting a mesh ready to be drawn fast: its levels of detail, and the order of its vertices.
 
-use super::Aabb;
-use super::mesh::{Cluster, FaceKind, Level, Mesh, Part, Topology, at_corners, face_area, renumber};
+use super::mesh::{Level, Mesh, Part, Topology, renumber};
 use super::simplify::{Draft, FEWEST_TO_SIMPLIFY, Piece};
-use glam::Vec3;
 use rayon::prelude::*;
 
-/// A blended part is sorted in this many runs at most.
-const MOST_SORTED_RUNS: usize = 512;
-const MOST_OCCLUDERS: usize = 2048;
-/// An occluder may stray by this share of its part's radius, which is enough to merge the faces of a plane.
-const OCCLUDER_ERROR: f32 = 1e-5;
 /// A part gets separate levels for its shape if welding its seams leaves less than this share of its vertices.
 const SEAMLESS: f32 = 0.75;
 /// A level is crude if its error, squared, is more than this share of a mean triangle's area, which marks the loss of
 /// fine relief, or if its error is more than this share of the part's radius, which moves much of its silhouette.
 const CRUDE_OF_AREA: f32 = 0.027;
 const CRUDE_OF_RADIUS: f32 = 0.003;
+/// In pixels, for a level that is crude, for most, and for one that keeps most of its faces, few of which stray at all.
+pub const UNSEEN_ERROR: f32 = 0.07;
+const USUAL_ERROR: f32 = 1.0;
+pub const LARGEST_ERROR: f32 = 1.6;
 
 /// A level, and its indices before they have a place in the mesh.
 type Loose = (Level, Vec<u32>);
 /// Levels, and the piece whose vertices they index.
 type Chain = (Vec<Loose>, Piece);
 
-fn area(positions: &[Vec3], indices: &[u32]) -> f32 {
-    indices.as_chunks::<3>().0.iter().map(|it| f64::from(face_area(at_corners(positions, it)))).sum::<f64>() as f32
+/// How many pixels a level's error may cover.
+fn tolerance(part: &Part, triangles: usize, error: f32) -> f32 {
+    if error * error * triangles as f32 > CRUDE_OF_AREA * part.area || error > CRUDE_OF_RADIUS * part.bounds.radius() {
+        UNSEEN_ERROR
+    } else if 3 * triangles > 2 * part.triangles as usize {
+        LARGEST_ERROR
+    } else {
+        USUAL_ERROR
+    }
 }
 
 impl Mesh {
-    /// Cuts a blended part into runs that can be drawn from back to front: single triangles, if it has few.
-    pub(super) fn cut_for_sorting(&mut self, part: usize) {
-        self.cut_into_runs(part, (self.parts[part].triangles as usize).div_ceil(MOST_SORTED_RUNS).max(1));
-    }
-
-    /// Clusters that cost next to nothing to make: the triangles in the order that they came in.
-    pub(super) fn cut_into_runs(&mut self, part: usize, triangles: usize) {
-        let (level, vertices) = (&self.parts[part].levels[0], &self.vertices);
-        let run = |(start, indices): (u32, &[u32])| {
-            let kinds = || indices.as_chunks().0.iter().map(|&triangle| vertices.kind_of(triangle));
-            Cluster {
-                indices: start..start + indices.len() as u32,
-                bounds: Aabb::around(indices.iter().map(|&it| vertices.positions[it as usize])),
-                cone_axis: Vec3::ZERO,
-                cone_cutoff: 1.0,
-                kind: FaceKind {
-                    is_on_solid: kinds().all(|it| it.is_on_solid),
-                    has_hull: kinds().any(|it| it.has_hull),
-                },
-            }
-        };
-        let starts = level.indices.clone().step_by(3 * triangles);
-        let runs = starts.zip(self.indices_of(level).chunks(3 * triangles)).map(run).collect();
-        self.parts[part].levels.truncate(1);
-        self.parts[part].levels[0].clusters = runs;
-    }
-
-    pub(super) fn optimize(&mut self, with_clusters: bool) {
-        self.is_optimized = true;
-        let faces = self.parts.iter().filter(|it| it.topology == Topology::Triangles);
-        let faces = faces.map(|it| (area(&self.vertices.positions, self.indices_of(&it.levels[0])), it.triangles));
-        let (total, count) = faces.fold((0.0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
-        let chains = |part| self.chains(part, with_clusters, total / count as f32);
-        let mut made: Vec<Vec<Chain>> = self.parts.par_iter().map(chains).collect();
+    /// `is_sorted` says which parts are drawn from back to front, and so only ever in full.
+    pub(super) fn optimize(&mut self, with_clusters: bool, is_sorted: impl Fn(usize) -> bool + Sync) {
+        let mean_area = self.parts.iter().map(|it| it.area).sum::<f32>() / self.triangles() as f32;
+        // An error that is measured at rest says nothing of a mesh that bends.
+        let may_simplify = |at: usize| !is_sorted(at) && !self.deforms();
+        let chains = |(at, part)| self.chains(part, may_simplify(at), with_clusters.then_some(mean_area));
+        let mut made: Vec<Vec<Chain>> = self.parts.par_iter().enumerate().map(chains).collect();
         let in_mesh = |(levels, piece): &Chain| levels[0].1.iter().map(|&it| piece.origins[it as usize]).collect();
         let order = renumber(&mut made.iter().map(|chains| in_mesh(&chains[0])).collect::<Vec<Vec<u32>>>().concat());
         let new_numbers = self.vertices.gather(&order);
@@ -94,59 +71,37 @@ impl Mesh {
                 first_moved += piece.origins.len() - piece.first_moved;
             }
         }
-        for part in 0..self.parts.len() {
-            self.parts[part].occluders = self.largest_triangles(&self.parts[part]);
-        }
     }
 
-    /// A part's levels, then those of its shape if it has them.
-    fn chains(&self, part: &Part, with_clusters: bool, mean_area: f32) -> Vec<Chain> {
+    /// A part's levels, then those of its shape if it has them. They get clusters if the mesh's mean area is given.
+    fn chains(&self, part: &Part, may_simplify: bool, mean_area: Option<f32>) -> Vec<Chain> {
         let piece = Piece::cut(&self.vertices, part.has, self.indices_of(&part.levels[0]).to_vec());
         let is_faces = part.topology == Topology::Triangles;
-        // An error that is measured at rest says nothing of a mesh that bends.
-        let simplifies = is_faces && piece.indices.len() >= 3 * FEWEST_TO_SIMPLIFY && !self.deforms();
+        let simplifies = may_simplify && part.triangles as usize >= FEWEST_TO_SIMPLIFY;
         let shape = simplifies.then(|| piece.shape(&self.vertices));
         let shape = shape.filter(|it| (it.origins.len() as f32) < SEAMLESS * piece.origins.len() as f32);
         let chain = |mut piece: Piece| {
             let drafts = if simplifies { piece.levels() } else { vec![(piece.indices.clone(), 0.0)] };
-            let area = area(&piece.positions, &piece.indices);
             let ordered = |(indices, error): Draft| {
-                let is_crude = error * error * (indices.len() / 3) as f32 > CRUDE_OF_AREA * area
-                    || error > CRUDE_OF_RADIUS * part.bounds.radius();
-                let (indices, clusters) = match is_faces {
-                    true if with_clusters => piece.clustered(&self.vertices, &indices, mean_area),
-                    true if indices.len() >= 3 * FEWEST_TO_SIMPLIFY => {
+                let (indices, clusters) = match mean_area {
+                    Some(mean_area) if is_faces => piece.clustered(&self.vertices, &indices, mean_area),
+                    None if is_faces && indices.len() >= 3 * FEWEST_TO_SIMPLIFY => {
                         (meshopt::optimize_vertex_cache(&indices, piece.positions.len()), Vec::new())
                     }
                     _ => (indices, Vec::new()),
                 };
-                (Level { indices: 0..indices.len() as u32, error, is_crude, clusters }, indices)
+                let tolerance = tolerance(part, indices.len() / 3, error);
+                (Level { indices: 0..indices.len() as u32, error, tolerance, clusters }, indices)
             };
             (drafts.into_par_iter().map(ordered).collect(), piece)
         };
         [piece].into_par_iter().chain(shape).map(chain).collect()
     }
-
-    fn largest_triangles(&self, part: &Part) -> Vec<([Vec3; 3], f32)> {
-        if part.topology != Topology::Triangles || self.deforms() {
-            return Vec::new();
-        }
-        let level = part.levels_of_shape().iter().rfind(|it| it.error <= OCCLUDER_ERROR * part.bounds.radius());
-        let triangles = self.indices_of(level.unwrap_or(&part.levels[0])).as_chunks::<3>().0.iter();
-        let position = |vertex: u32| match (vertex as usize).checked_sub(self.vertices.len()) {
-            Some(copy) => self.moved.positions[copy],
-            None => self.vertices.positions[vertex as usize],
-        };
-        let with_area = |corners: [Vec3; 3]| (corners, face_area(corners));
-        let mut all: Vec<_> = triangles.map(|it| with_area(it.map(position))).collect();
-        all.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-        all[..all.len().min(MOST_OCCLUDERS)].into()
-    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::Vertices;
+    use super::super::{Material, Vertices};
     use super::*;
     use glam::Vec3Swizzles;
 
@@ -163,7 +118,8 @@ mod tests {
         let corners = (0..81 * 80).filter(|at| at % 81 != 80);
         let mut mesh =
             Mesh::of_triangles(vertices, corners.flat_map(|at| [0, 1, 82, 0, 82, 81].map(|it| at + it)).collect());
-        mesh.optimize(false);
+        mesh.analyze(&[&Material::default()]);
+        mesh.optimize(false, |_| false);
         mesh
     }
 
@@ -183,9 +139,7 @@ mod tests {
     #[test]
     fn a_level_is_crude_once_it_has_few_triangles_to_a_ripple() {
         let mesh = rippled_sheet();
-        let levels = &mesh.parts[0].levels;
-        assert!(
-            levels.iter().any(|it| it.is_crude) && levels.iter().all(|it| !it.is_crude || it.indices.len() < 3 * 3000)
-        );
+        let crude = Vec::from_iter(mesh.parts[0].levels.iter().filter(|it| it.tolerance == UNSEEN_ERROR));
+        assert!(!crude.is_empty() && crude.iter().all(|it| it.indices.len() < 3 * 3000));
     }
 }

@@ -146,10 +146,11 @@ pub struct Part {
     pub levels: Vec<Level>,
     /// The same for passes that read only positions, and so need keep no seam. Empty if it has few seams.
     pub shapes: Vec<Level>,
-    /// Its largest triangles with their areas, the largest first.
-    pub occluders: Vec<([Vec3; 3], f32)>,
+    pub occluders: Vec<Occluder>,
     /// Triangles as the file gives them.
     pub triangles: u32,
+    /// That of those triangles, once the scene is prepared.
+    pub area: f32,
     /// Units of the first UV set to a unit of length, on average.
     pub uv_density: f32,
     /// If its normals are still to be made, the angle in degrees up to which they are smooth.
@@ -170,8 +171,8 @@ pub struct Level {
     pub indices: Range<u32>,
     /// About how far it strays from the first level, in the mesh's units. A change of shading or texture counts too.
     pub error: f32,
-    /// Whether it strays so far for the part's size and relief that it changes much of the part, at any distance.
-    pub is_crude: bool,
+    /// How many pixels that error may cover.
+    pub tolerance: f32,
     /// Runs that together make up `indices`; none if it is only ever drawn whole.
     pub clusters: Vec<Cluster>,
 }
@@ -185,6 +186,14 @@ pub struct Cluster {
     /// The sine of the angle within which all its normals lie around the axis.
     pub cone_cutoff: f32,
     pub kind: FaceKind,
+}
+
+/// Large faces that lie together, which are drawn on the CPU to find what they hide.
+#[derive(Clone, Debug)]
+pub struct Occluder {
+    pub bounds: Aabb,
+    pub largest_area: f32,
+    pub faces: Vec<[Vec3; 3]>,
 }
 
 /// What a cluster's faces have in common.
@@ -214,8 +223,6 @@ pub struct Mesh {
     pub moved: Vertices,
     pub indices: Vec<u32>,
     pub parts: Vec<Part>,
-    /// Whether it has been prepared for many frames, and not only for one.
-    pub is_optimized: bool,
     pub form: Form,
     /// The mean of its faces' normals, by area: zero if it is closed, and toward the opening of a room.
     pub facing: Vec3,
@@ -285,6 +292,7 @@ impl Mesh {
             shapes: Vec::new(),
             occluders: Vec::new(),
             triangles: if is_faces { indices.len() as u32 / 3 } else { 0 },
+            area: 0.0,
             uv_density: if is_faces && span.has.uvs[0] { self.uv_density(&indices) } else { 0.0 },
             smooth_below: None,
             has_hull: false,

@@ -18,6 +18,7 @@ mod light;
 pub(crate) mod limits;
 mod material;
 mod mesh;
+mod occluder;
 mod prepare;
 mod simplify;
 mod survey;
@@ -29,15 +30,16 @@ pub use prepare::Effort;
 
 pub(crate) use animation::{AnimationTime, Clip, Playing, Pose};
 pub(crate) use bounds::Aabb;
-pub(crate) use box_tree::BoxTree;
+pub(crate) use box_tree::{BoxTree, leaves};
 pub(crate) use built_in::color_chart;
 pub(crate) use camera::{Camera, Lens, level_axes};
 pub(crate) use deform::{Joint, JointBounds};
+pub(crate) use detail::{LARGEST_ERROR, UNSEEN_ERROR};
 pub(crate) use edge::{CREASE_DEGREES, Edge, EdgeList, Edges, Junctions, ObjectKey};
 pub(crate) use framing::Framing;
 pub(crate) use light::{FileLight, Light, MAX_LIGHTS};
 pub(crate) use material::{Alpha, Material, Mipmaps, OutlineWidth, SOLID_ALPHA, Sampling, Slot, TextureRef, Wrap};
-pub(crate) use mesh::{Cluster, FaceKind, Form, Level, Mesh, Part, Topology, Vertices};
+pub(crate) use mesh::{Cluster, FaceKind, Form, Level, Mesh, Occluder, Part, Topology, Vertices};
 pub(crate) use texture::{Texture, linear_texels, to_linear, to_stored};
 pub(crate) use topology::{LEAST_WELDED, MAX_MITRE};
 

@@ -1,12 +1,11 @@
 //! The CPU's share of getting a scene ready to draw.
 
 use super::topology::find_junctions;
-use super::{Alpha, Edge, Material, Mesh, Scene, Texture, Topology};
+use super::{Alpha, Edge, Material, Mesh, Scene, Texture};
 use rayon::prelude::*;
 
 /// A mesh drawn this many times is drawn whole and instanced, and repays its levels of detail in one frame.
 const MANY_INSTANCES: usize = 8;
-const TRIANGLES_IN_RUN: usize = 128;
 
 /// How much work to put into meshes before the first frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,17 +45,19 @@ impl Scene {
 
         let alpha_in_use = self.textures_with_alpha_in_use();
         let finish = |(mesh, (count, materials)): (&mut Mesh, &(usize, Vec<&Material>))| {
-            if effort == Effort::Full || *count >= MANY_INSTANCES {
-                mesh.optimize(*count < MANY_INSTANCES);
+            let is_in_pieces = *count < MANY_INSTANCES;
+            let is_sorted =
+                |part: usize| is_in_pieces && materials.get(part).is_some_and(|it| it.alpha == Alpha::Blend);
+            if effort == Effort::Full || !is_in_pieces {
+                mesh.optimize(is_in_pieces, is_sorted);
             }
-            for (part, material) in materials.iter().enumerate() {
-                if mesh.parts[part].topology != Topology::Triangles || *count >= MANY_INSTANCES {
-                    continue;
-                } else if material.alpha == Alpha::Blend {
+            for part in 0..mesh.parts.len() {
+                if is_sorted(part) {
                     mesh.cut_for_sorting(part);
-                } else if effort == Effort::OneFrame && mesh.parts[part].triangles as usize > 2 * TRIANGLES_IN_RUN {
-                    mesh.cut_into_runs(part, TRIANGLES_IN_RUN);
+                } else if effort == Effort::OneFrame && is_in_pieces {
+                    mesh.cut_for_culling(part);
                 }
+                mesh.parts[part].occluders = mesh.occluders(&mesh.parts[part]);
             }
         };
         rayon::join(

@@ -116,6 +116,42 @@ fn what_a_wall_hides_from_the_camera_or_the_light_is_not_drawn_and_shows_once_pa
     }
 }
 
+/// Squares that face +Z, each given by its centre and half its side.
+fn squares(all: impl Iterator<Item = ([f32; 3], f32)>) -> Model {
+    let corners = |([x, y, z], half): ([f32; 3], f32)| {
+        [(-half, -half), (half, -half), (half, half), (-half, half)].map(|(right, up)| [x + right, y + up, z])
+    };
+    let positions: Vec<f32> = all.flat_map(corners).flatten().collect();
+    let indices = (0..positions.len() as u32 / 12).flat_map(|at| [0, 1, 2, 0, 2, 3].map(|corner| 4 * at + corner));
+    Model::of(&positions, &Vec::from_iter(indices))
+}
+
+#[test]
+fn a_near_wall_hides_things_however_many_larger_faces_are_out_of_view() {
+    let elsewhere = (0..3000).map(|at| ([50.0 + 11.0 * at as f32, 0.0, 2.0], 5.0));
+    let model = Model::sphere(128, 1.0).and(squares(elsewhere.chain([([0.0, 0.0, 2.0], 2.0)])));
+    let mut studio = Studio::new(model.with_nodes(json!([{ "mesh": 0 }, { "mesh": 1 }])).scene());
+    let drawn = triangles(&mut studio, &format!("{FLAT} camera.position=0,0,9 camera.target=0,0,0"), "main");
+    assert!(drawn <= 32, "{drawn}");
+}
+
+#[test]
+fn a_part_that_reaches_behind_the_camera_takes_its_level_from_what_shows() {
+    let ball = |at: u32| {
+        let (around, up) = ((at % 129) as f32 / 128.0 * std::f32::consts::TAU, (at / 129) as f32 / 64.0 * 3.0 + 0.07);
+        [up.sin() * around.sin(), -up.cos(), up.sin() * around.cos()]
+    };
+    let behind = [[0.0, 0.0, 30.0], [1.0, 0.0, 30.0], [0.0, 1.0, 30.0]];
+    let quads = (0..129 * 64).filter(|at| at % 129 < 128).flat_map(|at| [0, 1, 130, 0, 130, 129].map(|it| at + it));
+    let positions: Vec<f32> = (0..129 * 65).map(ball).chain(behind).flatten().collect();
+    let model = Model::of(&positions, &Vec::from_iter(quads.chain(129 * 65..129 * 65 + 3)));
+    let mut studio = Studio::new(model.scene());
+    let view = format!("{FLAT} size=300x1080 camera.position=0,0,20 camera.target=0,0,0");
+    let [full, off] = ["full", "off"].map(|it| studio.draw(&format!("{view} optimize={it}")));
+    let drawn = triangles(&mut studio, &view, "main");
+    assert!(drawn < 4000 && difference(&full, &off, [255; 3]) < 3.0, "{drawn}");
+}
+
 #[test]
 fn a_scans_back_faces_are_drawn_only_where_they_show_through_its_opening() {
     let mut studio = Studio::new(Model::sphere(48, 0.85).with("materials/0/doubleSided", json!(true)).scene());

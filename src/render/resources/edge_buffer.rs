@@ -2,7 +2,7 @@
 
 use crate::gpu::{Buffer, Gpu, Uploader};
 use crate::render::interface::{EdgeData, POSITIONS};
-use crate::scene::{Aabb, Edge, Edges, Mesh, ObjectKey, Part, Scene};
+use crate::scene::{Aabb, Edge, Edges, Mesh, ObjectKey, Part, Scene, leaves};
 use anyhow::Result;
 use glam::{UVec4, Vec3, Vec4};
 use std::collections::HashMap;
@@ -17,7 +17,7 @@ pub fn quad_indices() -> Vec<u32> {
 }
 
 /// A list is cut into runs of at most this many neighbours, to be culled one by one.
-const MOST_EDGES_IN_CLUSTER: usize = 96;
+const MOST_EDGES_IN_CLUSTER: usize = 48;
 
 /// Edges that lie together in the buffer.
 #[derive(Clone, Debug)]
@@ -64,7 +64,9 @@ impl EdgeBuffer {
                 run
             };
             runs.push(edges.0.clone().map(|mut list| match is_clustered && list.len() > MOST_EDGES_IN_CLUSTER {
-                true => clusters(&mut list, positions).into_iter().map(|(it, bounds)| run(it, Some(bounds))).collect(),
+                true => {
+                    clusters(&list, positions).into_iter().map(|(bounds, mut it)| run(&mut it, Some(bounds))).collect()
+                }
                 false => Vec::from_iter((!list.is_empty()).then(|| run(&mut list, None))),
             }));
             runs.len() as u32 - 1
@@ -100,20 +102,12 @@ impl EdgeBuffer {
 }
 
 fn is_clustered(mesh: &Mesh, part: &Part) -> bool {
-    mesh.is_optimized && !mesh.deforms() && !part.levels[0].clusters.is_empty()
+    !mesh.deforms() && !part.levels[0].clusters.is_empty()
 }
 
-/// Halves a list along its longest axis until each piece is small.
-fn clusters<'a>(edges: &'a mut [Edge], positions: &[Vec3]) -> Vec<(&'a mut [Edge], Aabb)> {
-    let ends = |edge: &Edge| [0, 1].map(|end| positions[edge.vertices[end] as usize]);
-    let bounds = Aabb::around(edges.iter().flat_map(ends));
-    if edges.len() <= MOST_EDGES_IN_CLUSTER {
-        return Vec::from_iter((!edges.is_empty()).then_some((edges, bounds)));
-    }
-    let (half, axis) = (edges.len() / 2, bounds.half_size().max_position());
-    let middle = |edge: &Edge| ends(edge).iter().map(|end| end[axis]).sum::<f32>();
-    edges.select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b)));
-    <[_; 2]>::from(edges.split_at_mut(half)).into_iter().flat_map(|it| clusters(it, positions)).collect()
+fn clusters(edges: &[Edge], positions: &[Vec3]) -> Vec<(Aabb, Vec<Edge>)> {
+    let boxed = |edge: &Edge| (Aabb::around([0, 1].map(|end| positions[edge.vertices[end] as usize])), *edge);
+    leaves(&mut Vec::from_iter(edges.iter().map(boxed)), MOST_EDGES_IN_CLUSTER)
 }
 
 fn edge_data(edge: &Edge, first_vertex: u32) -> EdgeData {

@@ -10,12 +10,9 @@ use super::shadow_fit::Cascade;
 use crate::render::config::RenderConfig;
 use crate::render::interface::FrameUniforms;
 use crate::render::resources::{Batching, DrawStates, GpuScene, ViewKind};
-use crate::scene::Aabb;
+use crate::scene::{Aabb, LARGEST_ERROR};
 use crate::settings::Show;
 use glam::{Mat4, Vec3, Vec4};
-
-/// The largest error that a level of detail may have, in pixels.
-pub const LARGEST_ERROR: f32 = 1.6;
 
 pub struct CullContext<'a> {
     pub frustum: &'a Frustum,
@@ -31,7 +28,7 @@ pub struct CullContext<'a> {
 
 impl<'a> CullContext<'a> {
     pub fn new(
-        scene @ (_, states, posed): (&GpuScene, &DrawStates, &PosedScene),
+        scene @ (_, states, _): (&GpuScene, &DrawStates, &PosedScene),
         config: &RenderConfig,
         (frustum, uniforms): (&'a Frustum, &FrameUniforms),
         (Visibility { fit, mut cascades, visible }, of_objects): (Visibility, &[ObjectVisibility]),
@@ -44,15 +41,15 @@ impl<'a> CullContext<'a> {
         let all = || of_objects.iter().enumerate();
         if config.culls() && config.is_model {
             let in_view = all().filter(|(_, it)| it.is_in_view);
-            let sized = in_view.map(|(index, _)| (index, frustum.pixel_size_at(&posed.objects[index].bounds)));
-            draw_occluders(camera, ViewKind::Camera, sized, scene);
+            let pixel_size_at = |bounds: &Aabb| frustum.touches(bounds).then(|| frustum.pixel_size_at(bounds));
+            draw_occluders(camera, ViewKind::Camera, in_view.map(|(index, _)| index), pixel_size_at, scene);
         }
         if config.culls() && config.shadow_size > 0 {
             if visible.distance_to(eye.into()) < 0.5 * visible.radius() && config.common().show != Show::Shadow {
                 open_seen_space(light, &mut cascades, (camera, frustum), visible);
             }
             let casting = all().filter(|(_, it)| !it.caster.intersection(cascades[0].region).is_empty());
-            draw_occluders(light, ViewKind::Light(0), casting.map(|(index, _)| (index, fit.texel)), scene);
+            draw_occluders(light, ViewKind::Light(0), casting.map(|(index, _)| index), |_| Some(fit.texel), scene);
         }
         let margin = states.all.iter().map(|state| state.desc.margin).fold(0.0, f32::max);
         let place =

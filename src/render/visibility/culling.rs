@@ -2,7 +2,8 @@
 
 use super::batching::{BatchKey, DrawBatcher};
 use super::clusters::{Facing, Viewpoint};
-use super::cull_context::{CullContext, LARGEST_ERROR};
+use super::cull_context::CullContext;
+use super::lod::LodSelector;
 use super::objects::ObjectVisibility;
 use super::pose::{PosedScene, RenderObject};
 use crate::gpu::DrawCommand;
@@ -13,13 +14,6 @@ use crate::scene::{EdgeList, FaceKind, Form, Level};
 use ash::vk::CullModeFlags as Cull;
 use glam::Affine3A;
 
-/// The error that a level of detail may have, in pixels. One that keeps most of its faces may have `LARGEST_ERROR`,
-/// since few of them stray at all.
-const TOLERANCE: f32 = 1.0;
-/// The same for one that is crude.
-const CRUDE_TOLERANCE: f32 = 0.07;
-/// For a shadow, in texels. Most points stray by under half of it, which is how far `sunlight.glsl` lifts them.
-const SHADOW_TOLERANCE: f32 = 3.0;
 /// An object of fewer pixels in radius, and fewer triangles, is not worth culling in pieces.
 const SMALL_OBJECT: f32 = 48.0;
 const FEW_TRIANGLES: usize = 2000;
@@ -29,6 +23,7 @@ pub struct Culler<'a> {
     pub states: &'a DrawStates,
     pub posed: &'a PosedScene,
     pub context: &'a CullContext<'a>,
+    pub lod: LodSelector<'a>,
     /// A sky or a vast floor, which is larger, has no lines.
     pub largest_subject_radius: f32,
     pub scale: f32,
@@ -150,24 +145,15 @@ impl Culler<'_> {
     }
 
     /// The coarsest level that will do, and where its mesh's indices start. `None` for the whole object as it is.
-    fn level(
-        &self,
-        drawing @ ObjectDraw { index, object, batching, pixel_size, .. }: &ObjectDraw<'_>,
-    ) -> Option<(&Level, u32)> {
+    fn level(&self, drawing @ ObjectDraw { index, object, batching, .. }: &ObjectDraw<'_>) -> Option<(&Level, u32)> {
         let has_choices = object.has_levels || !drawing.is_whole(object.whole.index_count as usize);
         if !has_choices || !(self.is_on || batching.order == DrawOrder::BackToFront) {
             return None;
         }
         let part = self.gpu_scene.part(&self.gpu_scene.objects[*index]);
         let levels = if batching.needs_only_shape { part.levels_of_shape() } else { &part.levels };
-        let tolerance = |level: &Level| match batching.view {
-            ViewKind::Light(cascade) => SHADOW_TOLERANCE * self.context.cascades[cascade].transform.w,
-            ViewKind::Camera if level.is_crude => CRUDE_TOLERANCE * pixel_size,
-            ViewKind::Camera if 3 * level.indices.len() > 2 * levels[0].indices.len() => LARGEST_ERROR * pixel_size,
-            ViewKind::Camera => TOLERANCE * pixel_size,
-        };
-        let is_fine_enough = |it: &&Level| self.is_on && it.error * object.stretch <= tolerance(it);
-        let level = levels.iter().rfind(is_fine_enough).unwrap_or(&levels[0]);
+        let is_fine_enough = |it: &&Level| self.is_on && self.lod.allows(it, batching, object, self.placement(drawing));
+        let level = levels[1..].iter().rfind(is_fine_enough).unwrap_or(&levels[0]);
         Some((level, object.whole.first_index - part.levels[0].indices.start))
     }
 

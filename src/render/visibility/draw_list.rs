@@ -5,6 +5,7 @@ use super::cull_context::CullContext;
 use super::culling::Culler;
 use super::frustum::Frustum;
 use super::ground::ground_bounds;
+use super::lod::LodSelector;
 use super::objects::{ObjectVisibility, Visibility};
 use super::occlusion::OcclusionBuffer;
 use super::pose::PosedScene;
@@ -96,7 +97,9 @@ impl DrawList {
         );
         self.shadow_scissors = context.cascades.iter().map(|it| it.scissor(fit.area)).collect();
         let (largest_subject_radius, scale) = (framing.largest_subject_radius(), config.common().scale);
-        let culler = Culler { gpu_scene, states, posed, context, largest_subject_radius, scale, is_on: config.culls() };
+        let lod = LodSelector::new(context, config.size[1]);
+        let culler =
+            Culler { gpu_scene, states, posed, context, lod, largest_subject_radius, scale, is_on: config.culls() };
         for (index, object) in
             self.of_objects.iter().enumerate().filter(|(index, _)| subset.is_none_or(|it| it[*index]))
         {

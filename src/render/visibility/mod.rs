@@ -7,6 +7,7 @@ mod culling;
 mod draw_list;
 mod frustum;
 mod ground;
+mod lod;
 mod objects;
 mod occluders;
 mod occlusion;

@@ -3,7 +3,7 @@
 
 use crate::scene::Aabb;
 use ash::vk::CullModeFlags as Cull;
-use glam::{Mat4, UVec2, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 const TILE: f32 = 8.0;
 /// A larger view is scaled down to this many pixels a side.
@@ -102,9 +102,26 @@ impl OcclusionBuffer {
         }
     }
 
-    /// The part of a projected triangle that lies past the near plane, in pixels, unless `cull` drops it.
-    /// Each comes with its area, and runs clockwise as seen.
-    pub fn clipped(&self, corners: [Vec4; 3], cull: Cull, mut visit: impl FnMut([Vec3; 3], f32)) {
+    /// Draws an object's faces, but for those that `cull` drops and those that cover fewer than `least_pixels`.
+    pub fn draw(&mut self, faces: &[[Vec3; 3]], placement: &Affine3A, cull: Cull, least_pixels: f32) {
+        let from_eye = Affine3A { translation: placement.translation - self.eye, ..*placement };
+        let projection = self.projection * Mat4::from(from_eye);
+        let project = |corner: &Vec3| projection * corner.extend(1.0);
+        for [a, b, c] in faces {
+            let (corners, count) = self.clipped([project(a), project(b), project(c)]);
+            for pair in corners[1..count.max(1)].windows(2) {
+                let area = 0.5 * (pair[0] - corners[0]).truncate().perp_dot((pair[1] - corners[0]).truncate());
+                if -area > least_pixels && cull != Cull::FRONT {
+                    self.rasterize([corners[0], pair[1], pair[0]]);
+                } else if area > least_pixels && cull != Cull::BACK {
+                    self.rasterize([corners[0], pair[0], pair[1]]);
+                }
+            }
+        }
+    }
+
+    /// The part of a projected triangle that lies past the near plane, in pixels, and how many corners that has.
+    fn clipped(&self, corners: [Vec4; 3]) -> ([Vec3; 4], usize) {
         let (mut kept, mut count) = ([Vec3::ZERO; 4], 0);
         let mut keep = |point: Vec4| (kept[count], count) = (point.xyz() / point.w * self.size.extend(1.0), count + 1);
         for (from, to) in [(corners[0], corners[1]), (corners[1], corners[2]), (corners[2], corners[0])] {
@@ -118,22 +135,19 @@ impl OcclusionBuffer {
                 keep(from.lerp(to, here / (here - there)));
             }
         }
-        for pair in kept[1..count.max(1)].windows(2) {
-            let area = 0.5 * (pair[0] - kept[0]).truncate().perp_dot((pair[1] - kept[0]).truncate());
-            if area < 0.0 && cull != Cull::FRONT {
-                visit([kept[0], pair[1], pair[0]], -area);
-            } else if area > 0.0 && cull != Cull::BACK {
-                visit([kept[0], pair[0], pair[1]], area);
-            }
-        }
+        (kept, count)
     }
 
-    /// Draws a triangle from `clipped`.
-    pub fn draw(&mut self, corners @ [a, b, c]: [Vec3; 3]) {
+    /// The corners run clockwise as seen.
+    fn rasterize(&mut self, corners @ [a, b, c]: [Vec3; 3]) {
         if self.hides_nothing() {
             self.fill(f32::MIN);
         }
         let (low, high, normal) = (a.min(b).min(c), a.max(b).max(c), (b - a).cross(c - a));
+        let to_unit = Vec3A::from(self.size.extend(1.0)).recip();
+        if !self.shows(&Aabb { min: to_unit * Vec3A::from(low), max: to_unit * Vec3A::from(high) }) {
+            return;
+        }
         let slope = -normal.truncate() / normal.z;
         let furthest_corner = a.z - slope.dot(a.truncate()) + TILE * slope.min(Vec2::ZERO).element_sum();
         let width = self.tiles.x as f32 * TILE;
@@ -213,11 +227,7 @@ mod tests {
         let mut buffer = OcclusionBuffer::default();
         buffer.reset(Mat4::IDENTITY, Vec3::ZERO, [64, 64]);
         buffer.fill(f32::MIN);
-        let mut found = Vec::new();
-        triangles
-            .iter()
-            .for_each(|it| buffer.clipped(it.map(|it| buffer.project(it.into())), Cull::NONE, |it, _| found.push(it)));
-        found.into_iter().for_each(|it| buffer.draw(it));
+        buffer.draw(triangles, &Affine3A::IDENTITY, Cull::NONE, 0.0);
         buffer
     }
 

@@ -24,6 +24,9 @@ impl Mesh {
             faces.link();
             shells = Shells::new(self, &faces, materials);
         }
+        for (part, own) in self.parts.iter_mut().zip(&faces.parts) {
+            part.area = faces.areas[own.clone()].iter().copied().map(f64::from).sum::<f64>() as f32;
+        }
         normals::make_missing(self, &mut faces);
         let hull = || normals::welded(&faces, &self.vertices.positions, |face| shells.has_hull(face));
         let (form, solids, pieces);

@@ -22,7 +22,7 @@ pub struct Shell {
     is_leaky: bool,
     has_one_sided: bool,
     is_see_through: bool,
-    /// Whether it is open and not dense, and most of the edges at which it bends are creases.
+    /// Whether it is open, one-sided and not dense, and most of the edges at which it bends are creases.
     is_faceted: bool,
 }
 
@@ -57,16 +57,15 @@ impl Shells {
             if shells.of_face[first] == NONE {
                 let is_open = shells.flood(faces, first, &mut members);
                 let bulge = shells.follow_majority(mesh, faces, &members);
-                let is_faceted = is_open && members.len() < DENSE && is_faceted(faces, &members);
-                shells.all.push(Shell { faces: members.len(), bulge, is_open, is_faceted, ..Shell::default() });
-            }
-        }
-        for (part, material) in faces.parts.iter().zip(materials) {
-            for face in part.clone().filter(|&face| shells.of_face[face] != NONE) {
-                let shell = &mut shells.all[shells.of_face[face] as usize];
-                shell.has_one_sided |= !material.double_sided;
-                shell.is_see_through |= material.is_see_through();
-                shell.is_leaky |= material.alpha != Alpha::Opaque || shells.is_against[face];
+                let mut shell = Shell { faces: members.len(), bulge, is_open, ..Shell::default() };
+                for face in members.iter().map(|&face| face as usize) {
+                    let material = materials[faces.part_of(face)];
+                    shell.has_one_sided |= !material.double_sided;
+                    shell.is_see_through |= material.is_see_through();
+                    shell.is_leaky |= material.alpha != Alpha::Opaque || shells.is_against[face];
+                }
+                shell.is_faceted = is_open && shell.has_one_sided && shell.faces < DENSE && is_faceted(faces, &members);
+                shells.all.push(shell);
             }
         }
         shells
@@ -144,7 +143,7 @@ impl Shells {
         let shell = self.of(face)?;
         let least = match shell.faces {
             // By default its creases are drawn anyway, and as a one-sided sheet its hull would fill all its backs twice.
-            _ if shell.is_faceted && shell.has_one_sided => return Some(false),
+            _ if shell.is_faceted => return Some(false),
             DENSE.. => LEAST_DENSE_BULGE,
             _ if shell.is_open => LEAST_BULGE,
             _ => 1e-6,

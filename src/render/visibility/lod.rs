@@ -1,0 +1,43 @@
+//! Which levels of detail are fine enough for a view.
+
+use super::cull_context::CullContext;
+use super::pose::RenderObject;
+use crate::render::resources::{Batching, ViewKind};
+use crate::scene::{Cluster, Level, UNSEEN_ERROR};
+use glam::Affine3A;
+
+/// For a shadow, in texels. Most points stray by under half of it, which is how far `sunlight.glsl` lifts them.
+const SHADOW_TOLERANCE: f32 = 3.0;
+/// The height of picture that a level's tolerance is for.
+const FULL_HEIGHT: f32 = 1080.0;
+/// A tolerance is for the nearest point of an object's box, and most of an object is further. A cluster's is not.
+const CLUSTER_SHARE: f32 = 0.5;
+
+pub struct LodSelector<'a> {
+    context: &'a CullContext<'a>,
+    /// How much of each tolerance the picture allows.
+    share: f32,
+}
+
+impl<'a> LodSelector<'a> {
+    pub fn new(context: &'a CullContext<'a>, height: u32) -> Self {
+        // More of a small picture lies on an edge, where any error shows. This power keeps the mean difference level.
+        Self { context, share: (height as f32 / FULL_HEIGHT).min(1.0).powf(1.6) }
+    }
+
+    pub fn allows(&self, level: &Level, state: &Batching, object: &RenderObject, placement: &Affine3A) -> bool {
+        let (error, frustum) = (level.error * object.stretch, self.context.frustum);
+        if let ViewKind::Light(cascade) = state.view {
+            return error <= SHADOW_TOLERANCE * self.context.cascades[cascade].transform.w;
+        }
+        let least_pixel_size = error / (self.share * level.tolerance).max(UNSEEN_ERROR);
+        // A part may reach all around the camera, and yet show only in the distance.
+        let is_far_or_hidden = |cluster: &Cluster| {
+            let bounds = cluster.bounds.transformed(placement).grown(error);
+            CLUSTER_SHARE * frustum.pixel_size_at(&bounds) >= least_pixel_size || !self.context.shows(state, &bounds)
+        };
+        let [nearest, furthest] = frustum.depth_range(&object.bounds).map(|depth| frustum.pixel_size_at_depth(depth));
+        let may_show_far = CLUSTER_SHARE * furthest >= least_pixel_size && !level.clusters.is_empty();
+        nearest >= least_pixel_size || (may_show_far && level.clusters.iter().all(is_far_or_hidden))
+    }
+}
