@@ -8,6 +8,8 @@ use glam::Affine3A;
 
 /// For a shadow, in texels. Most points stray by under half of it, which is how far `sunlight.glsl` lifts them.
 const SHADOW_TOLERANCE: f32 = 3.0;
+/// The same where there are cascades. Their texels are larger than pixels, so a thin bar would lose its shadow.
+const CASCADE_TOLERANCE: f32 = 1.0;
 /// The height of picture that a level's tolerance is for.
 const FULL_HEIGHT: f32 = 1080.0;
 /// A tolerance is for the nearest point of an object's box, and most of an object is further. A cluster's is not.
@@ -28,7 +30,8 @@ impl<'a> LodSelector<'a> {
     pub fn allows(&self, level: &Level, state: &Batching, object: &RenderObject, placement: &Affine3A) -> bool {
         let (error, frustum) = (level.error * object.stretch, self.context.frustum);
         if let ViewKind::Light(cascade) = state.view {
-            return error <= SHADOW_TOLERANCE * self.context.cascades[cascade].transform.w;
+            let texels = if self.context.cascades.len() == 1 { SHADOW_TOLERANCE } else { CASCADE_TOLERANCE };
+            return error <= texels * self.context.cascades[cascade].transform.w;
         }
         let least_pixel_size = error / (self.share * level.tolerance).max(UNSEEN_ERROR);
         // A part may reach all around the camera, and yet show only in the distance.
