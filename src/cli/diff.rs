@@ -48,7 +48,8 @@ fn read(path: &Path) -> Result<RgbaImage> {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let paths = [&args.first, &args.second];
     Outputs::check(&args.output, Content::Picture)?.protect(paths)?;
-    let pictures = [read(paths[0])?, read(paths[1])?];
+    let (first, second) = rayon::join(|| read(paths[0]), || read(paths[1]));
+    let pictures = [first?, second?];
     let sizes =
         [0, 1].map(|at| format!("{} is {}x{}", paths[at].display(), pictures[at].width(), pictures[at].height()));
     ensure!(pictures[0].dimensions() == pictures[1].dimensions(), "the sizes differ: {}", sizes.join(", and "));

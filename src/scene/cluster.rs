@@ -1,14 +1,18 @@
 //! Cuts a level into clusters, which are culled one by one.
 
 use super::Aabb;
+use super::box_tree::leaves;
 use super::mesh::{Cluster, FaceKind, Mesh, Topology, Vertices, at_corners, face_area, face_normal};
 use super::simplify::{FEWEST_TO_SIMPLIFY, Piece};
 use glam::Vec3;
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// A face that is this many times the size of its mesh's mean one goes in a cluster of at most so many. Such faces
 /// fill most of the picture, so it pays to cull and sort them more finely.
 const LARGE_FACES: [(f32, usize); 2] = [(256.0, 2), (64.0, 8)];
+/// A large mesh is first cut into this many neighbours at most, for threads to share.
+const FACES_IN_JOB: usize = 1 << 16;
 /// A blended part is sorted in this many runs at most.
 const MOST_SORTED_RUNS: usize = 512;
 
@@ -69,21 +73,31 @@ impl Piece {
             let axis = normal.abs().max_position();
             alike.entry((kind, axis, normal[axis] < 0.0, (!is_small).then_some(most))).or_default().extend(triangle);
         }
-        let (adapter, mut ordered, mut clusters) = (self.adapter(), Vec::with_capacity(indices.len()), Vec::new());
-        for ((kind, .., most), indices) in alike {
-            for run in most.map_or_else(|| vec![indices.clone()], |most| self.neighbours(&indices, most)) {
-                let (cone, start) = (meshopt::compute_cluster_bounds(&run, &adapter), ordered.len() as u32);
-                clusters.push(Cluster {
-                    indices: start..start + run.len() as u32,
-                    bounds: Aabb::around(run.iter().map(|&vertex| self.positions[vertex as usize])),
-                    cone_axis: cone.cone_axis.into(),
-                    cone_cutoff: cone.cone_cutoff,
-                    kind,
-                });
-                ordered.extend(run);
-            }
+        let cut = |((kind, .., most), indices): (&(FaceKind, _, _, Option<usize>), &Vec<u32>)| {
+            let runs = most.map_or_else(|| vec![indices.clone()], |most| self.neighbours(indices, most));
+            runs.into_par_iter().map(|run| (self.cluster(&run, *kind), run)).collect::<Vec<_>>()
+        };
+        let (mut ordered, mut clusters) = (Vec::with_capacity(indices.len()), Vec::new());
+        for (cluster, run) in alike.par_iter().flat_map(cut).collect::<Vec<_>>() {
+            clusters.push(Cluster { indices: ordered.len() as u32..(ordered.len() + run.len()) as u32, ..cluster });
+            ordered.extend(run);
         }
         (ordered, clusters)
+    }
+
+    fn cluster(&self, indices: &[u32], kind: FaceKind) -> Cluster {
+        let cone = meshopt::compute_cluster_bounds(indices, &self.adapter());
+        Cluster {
+            indices: 0..indices.len() as u32,
+            bounds: self.bounds(indices),
+            cone_axis: cone.cone_axis.into(),
+            cone_cutoff: cone.cone_cutoff,
+            kind,
+        }
+    }
+
+    fn bounds(&self, indices: &[u32]) -> Aabb {
+        Aabb::around(indices.iter().map(|&vertex| self.positions[vertex as usize]))
     }
 
     /// Runs of at most so many triangles that lie together, each in the order that suits the vertex cache.
@@ -93,7 +107,13 @@ impl Piece {
             let corners = meshopt::optimize_vertex_cache(&corners, meshlet.vertices.len());
             corners.into_iter().map(|corner| meshlet.vertices[corner as usize]).collect()
         };
-        let meshlets = meshopt::build_meshlets_spatial(indices, &self.adapter(), 128, most.div_ceil(4), most, 0.0);
-        meshlets.iter().map(run).collect()
+        let runs = |(_, faces): (Aabb, Vec<[u32; 3]>)| {
+            let (indices, adapter) = (faces.as_flattened(), self.adapter());
+            Vec::from_iter(
+                meshopt::build_meshlets_spatial(indices, &adapter, 128, most.div_ceil(4), most, 0.0).iter().map(run),
+            )
+        };
+        let mut boxes = Vec::from_iter(indices.as_chunks().0.iter().map(|face| (self.bounds(face), *face)));
+        leaves(&mut boxes, FACES_IN_JOB).into_par_iter().flat_map(runs).collect()
     }
 }

@@ -9,6 +9,7 @@ use shaderc::{
     SourceLanguage, TargetEnv,
 };
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
 const MAX_INCLUDE_DEPTH: usize = 32;
 /// Files that each include the next twice stay shallow, and still expand without end.
@@ -117,12 +118,14 @@ fn run(
     job: impl FnOnce(&Compiler, &mut CompileOptions<'_>) -> shaderc::Result<CompilationArtifact>,
 ) -> Result<(CompilationArtifact, Vec<Source>)> {
     let files = RefCell::new(Files { sources: vec![source.clone()], included_bytes: 0, exceeded: None });
-    let compiler = Compiler::new().context("cannot start shaderc")?;
+    // Whenever the last compiler goes, glslang drops its built-in symbols, which take longer to parse than a shader.
+    static COMPILER: LazyLock<Option<Compiler>> = LazyLock::new(|| Compiler::new().ok());
+    let compiler = COMPILER.as_ref().context("cannot start shaderc")?;
     let mut options = CompileOptions::new().context("cannot start shaderc")?;
     // Vulkan 1.1's SPIR-V needs no optional feature, and every engine and translator reads it.
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
     options.set_include_callback(|name, _, asker, depth| files.borrow_mut().include(name, asker, depth, includer));
-    match job(&compiler, &mut options) {
+    match job(compiler, &mut options) {
         Ok(artifact) => Ok((artifact, std::mem::take(&mut files.borrow_mut().sources))),
         Err(shaderc::Error::CompilationError(_, log)) => Err(files.borrow().error(&log).into()),
         Err(error) => Err(error.into()),
