@@ -1,4 +1,4 @@
-"""Time and peak memory against the size of the input, in each format: python3 benches/scaling/scaling.py
+"""Time and peak memory against the size of the input, in each format and for each command: python3 benches/scaling/scaling.py
 
 It writes its own inputs to a temporary folder, and needs NumPy, GNU time and a release build.
 """
@@ -57,6 +57,28 @@ def row(title: str, decoded: str, model: Path) -> None:
     os.remove(model)
 
 
+def commands(folder: Path) -> None:
+    """Each command that needs no window, on a small model and picture, and on large ones."""
+    columns = []
+    for triangles, size in ((20_000, "640x360"), (2_000_000, "3840x2160")):
+        write_glb(model := folder / "model.glb", *terrain(triangles))
+        picture, report = folder / f"{size}.png", folder / f"{size}.json"
+        jobs: dict[str, list[object]] = {
+            "info": [model],
+            "render": [model, "--size", size, "-o", picture],
+            "render --turntable 4": [model, "--size", size, "-o", folder / "turn.png"],
+            "bench --frames 1": [model, "--size", size, "--json", report],
+            "stats": [model],
+            "diff": [picture, picture],
+            "compare": [report, report],
+            "export --target godot": ["-o", folder / size],
+        }
+        columns.append([cost(*command.split(), *arguments) for command, arguments in jobs.items()])
+    print("| Command | Small, s | MB | Large, s | MB |\n|---|--:|--:|--:|--:|")
+    for command, small, large in zip(jobs, *columns):
+        print(f"| `{command}` | {small} | {large} |")
+
+
 def main() -> None:
     print("| Input | Decoded MB | `info` s | MB | `render` s | MB |\n|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
@@ -77,6 +99,8 @@ def main() -> None:
             for count in (usual, 10 * usual):
                 make(count, Path(folder)).write(model := Path(folder) / "model.glb")
                 row(f"GLB, {count:,} {make.__name__.replace('_', ' ')}", "", model)
+        print()
+        commands(Path(folder))
 
 
 if __name__ == "__main__":
