@@ -17,9 +17,13 @@ fn input() -> RgbaImage {
     RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| chart[(x, y % BAND)])
 }
 
-fn printed(job: &Job<'_>, style: Arc<Style>) -> Result<RgbImage> {
+/// The style's own source, untouched by export, in the real main pass. It is fed the input's exact colours, and if
+/// `has_bands`, by `reference_surface`.
+fn printed(job: &Job<'_>, has_bands: bool) -> Result<RgbImage> {
+    let Style { source, header, .. } = &*job.styled.style;
+    let text = format!("{}#line 1\n{}", job.fill("reference", json!({ "has_bands": has_bands }))?, source.text);
     let mut settings = job.reference.settings(&[])?;
-    settings.base.style = style;
+    settings.base.style = Arc::new(Style::from_source(Source { name: source.name.clone(), text }, header.clone())?);
     let (mut renderer, look) = job.reference.prepare(Scene::from_image(input()), &settings)?;
     renderer.picture(&look)
 }
@@ -30,16 +34,12 @@ fn with_input(expected: RgbImage) -> Result<Files> {
 
 /// The input, and what `render` makes of it.
 pub fn flat(job: &Job<'_>) -> Result<Files> {
-    with_input(printed(job, job.styled.style.clone())?)
+    with_input(printed(job, false)?)
 }
 
 /// The input, and a picture of it in three bands: flat, on a dome beside the ground, and the gem in its place.
-/// The first two are the style's own source, untouched by export, in the real main pass but fed by `reference_surface`.
 pub fn in_bands(job: &Job<'_>) -> Result<Files> {
-    let Style { source, header, .. } = &*job.styled.style;
-    let text = format!("{}#line 1\n{}", job.fill("reference", json!({}))?, source.text);
-    let wrapped = Style::from_source(Source { name: source.name.clone(), text }, header.clone())?;
-    let mut expected = printed(job, Arc::new(wrapped))?;
+    let mut expected = printed(job, true)?;
     let gem = imageops::crop_imm(&job.gem_picture, 0, 2 * BAND, SIZE[0], BAND).to_image();
     imageops::replace(&mut expected, &gem, 0, i64::from(2 * BAND));
     with_input(expected)

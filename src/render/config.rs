@@ -2,7 +2,7 @@
 
 use super::interface::{DebugView, Features, OcclusionIn};
 use crate::gpu::{DeviceKind, Gpu};
-use crate::settings::{Common, Optimize, OutlineMethod, Pipeline, Plate, Settings, Show, Styled};
+use crate::settings::{Common, OcclusionCulling, Optimize, OutlineMethod, Pipeline, Plate, Settings, Show, Styled};
 use crate::shader::PostResource;
 use ash::vk::Format;
 use glam::Vec3;
@@ -107,6 +107,17 @@ impl RenderConfig {
 
     pub fn culls(&self) -> bool {
         self.common().optimize != Optimize::Off
+    }
+
+    /// How many triangles a view must have for its hidden ones to be looked for. Below that, the CPU would take longer
+    /// to find them than the device to draw them.
+    pub fn occludes_from(&self) -> u64 {
+        match self.common().culling_occlusion {
+            OcclusionCulling::On => 0,
+            OcclusionCulling::Off => u64::MAX,
+            OcclusionCulling::Auto if self.gpu.info().kind == DeviceKind::Software => 50_000,
+            OcclusionCulling::Auto => 5_000_000,
+        }
     }
 
     /// How much of its tile's width each cascade but the coarsest uses. Half is enough to reach where the next will do.

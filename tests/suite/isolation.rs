@@ -13,7 +13,7 @@ use std::cell::RefCell;
 
 const ALL: &[&str] = &["shadow", "main", "outline"];
 /// A key, some values, and the passes whose draws it may change.
-const KEYS: [(&str, &[&str], &[&str]); 18] = [
+const KEYS: [(&str, &[&str], &[&str]); 19] = [
     ("shadow.size", &["auto", "16", "128", "1024"], &["shadow"]),
     ("shadow.finest", &["auto", "0", "4"], &["shadow"]),
     ("shadow.smooth", &["true", "false"], &[]),
@@ -30,6 +30,7 @@ const KEYS: [(&str, &[&str], &[&str]); 18] = [
     ("msaa", &["1", "4"], &[]),
     ("style", &["unlit", "cel"], &[]),
     ("paper", &["#ffffff", "#102030"], &[]),
+    ("culling.occlusion", &["on", "off"], ALL),
     ("optimize", &["full", "off"], ALL),
     ("size", &["96x54", "64x64"], ALL),
 ];

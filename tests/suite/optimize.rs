@@ -105,14 +105,16 @@ fn what_a_wall_hides_from_the_camera_or_the_light_is_not_drawn_and_shows_once_pa
         Studio::new(Model::sphere(128, 1.0).and(Model::cube().colored([1.0; 4])).with_nodes(nodes).scene())
     };
     let view = "style=cel size=320x240 ground=false camera.position=0,0,9 camera.target=0,0,0 light.direction=0,0.05,1";
+    let (without, view) = (format!("{view} culling.occlusion=off"), &format!("{view} culling.occlusion=on"));
     let (mut hidden, mut half_hidden) = (scene(0.0), scene(2.0));
     for pass in ["shadow", "main"] {
         let [none, some] = [&mut hidden, &mut half_hidden].map(|studio| triangles(studio, view, pass));
         assert!(none <= 24 && some > 200, "{pass}: {none} and {some}");
+        assert!(triangles(&mut hidden, &without, pass) > 200);
     }
     for studio in [&mut hidden, &mut half_hidden] {
         let [full, off] = ["full", "off"].map(|it| studio.draw(&format!("{view} optimize={it}")));
-        assert!(difference(&full, &off, PAPER) < 1.0);
+        assert!(difference(&full, &off, PAPER) < 1.0 && full == studio.draw(&without));
     }
 }
 
@@ -131,7 +133,8 @@ fn a_near_wall_hides_things_however_many_larger_faces_are_out_of_view() {
     let elsewhere = (0..3000).map(|at| ([50.0 + 11.0 * at as f32, 0.0, 2.0], 5.0));
     let model = Model::sphere(128, 1.0).and(squares(elsewhere.chain([([0.0, 0.0, 2.0], 2.0)])));
     let mut studio = Studio::new(model.with_nodes(json!([{ "mesh": 0 }, { "mesh": 1 }])).scene());
-    let drawn = triangles(&mut studio, &format!("{FLAT} camera.position=0,0,9 camera.target=0,0,0"), "main");
+    let view = format!("{FLAT} camera.position=0,0,9 camera.target=0,0,0 culling.occlusion=on");
+    let drawn = triangles(&mut studio, &view, "main");
     assert!(drawn <= 32, "{drawn}");
 }
 

@@ -2,7 +2,7 @@
 
 use super::frustum::Frustum;
 use super::objects::{ObjectVisibility, Visibility};
-use super::occluders::draw_occluders;
+use super::occluders::{draw_occluders, most_saved};
 use super::occlusion::OcclusionBuffer;
 use super::pose::PosedScene;
 use super::receivers::open_seen_space;
@@ -28,7 +28,7 @@ pub struct CullContext<'a> {
 
 impl<'a> CullContext<'a> {
     pub fn new(
-        scene @ (_, states, _): (&GpuScene, &DrawStates, &PosedScene),
+        scene @ (_, states, posed): (&GpuScene, &DrawStates, &PosedScene),
         config: &RenderConfig,
         (frustum, uniforms): (&'a Frustum, &FrameUniforms),
         (Visibility { fit, mut cascades, visible }, of_objects): (Visibility, &[ObjectVisibility]),
@@ -39,17 +39,20 @@ impl<'a> CullContext<'a> {
         camera.reset(uniforms.view_proj, eye, config.size);
         light.reset(reversed * uniforms.shadow_view_proj, eye, fit.area);
         let all = || of_objects.iter().enumerate();
-        if config.culls() && config.is_model {
-            let in_view = all().filter(|(_, it)| it.is_in_view);
+        let in_view = || all().filter(|(_, it)| it.is_in_view).map(|(index, _)| index);
+        if config.culls() && config.is_model && most_saved(in_view(), posed) >= config.occludes_from() {
             let pixel_size_at = |bounds: &Aabb| frustum.touches(bounds).then(|| frustum.pixel_size_at(bounds));
-            draw_occluders(camera, ViewKind::Camera, in_view.map(|(index, _)| index), pixel_size_at, scene);
+            draw_occluders(camera, ViewKind::Camera, in_view(), pixel_size_at, scene);
         }
         if config.culls() && config.shadow_size > 0 {
             if visible.distance_to(eye.into()) < 0.5 * visible.radius() && config.common().show != Show::Shadow {
                 open_seen_space(light, &mut cascades, (camera, frustum), visible);
             }
-            let casting = all().filter(|(_, it)| !it.caster.intersection(cascades[0].region).is_empty());
-            draw_occluders(light, ViewKind::Light(0), casting.map(|(index, _)| index), |_| Some(fit.texel), scene);
+            let region = cascades[0].region;
+            let casting = || all().filter(|(_, it)| !it.caster.intersection(region).is_empty()).map(|(index, _)| index);
+            if most_saved(casting(), posed) >= config.occludes_from() {
+                draw_occluders(light, ViewKind::Light(0), casting(), |_| Some(fit.texel), scene);
+            }
         }
         let margin = states.all.iter().map(|state| state.desc.margin).fold(0.0, f32::max);
         let place =

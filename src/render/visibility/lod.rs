@@ -35,12 +35,13 @@ impl<'a> LodSelector<'a> {
         }
         let least_pixel_size = error / (self.share * level.tolerance).max(UNSEEN_ERROR);
         // A part may reach all around the camera, and yet show only in the distance.
-        let is_far_or_hidden = |cluster: &Cluster| {
+        // What is hidden still counts, so that occlusion culling never changes the picture.
+        let is_far_or_unseen = |cluster: &Cluster| {
             let bounds = cluster.bounds.transformed(placement).grown(error);
-            CLUSTER_SHARE * frustum.pixel_size_at(&bounds) >= least_pixel_size || !self.context.shows(state, &bounds)
+            CLUSTER_SHARE * frustum.pixel_size_at(&bounds) >= least_pixel_size || !frustum.touches(&bounds)
         };
         let [nearest, furthest] = frustum.depth_range(&object.bounds).map(|depth| frustum.pixel_size_at_depth(depth));
         let may_show_far = CLUSTER_SHARE * furthest >= least_pixel_size && !level.clusters.is_empty();
-        nearest >= least_pixel_size || (may_show_far && level.clusters.iter().all(is_far_or_hidden))
+        nearest >= least_pixel_size || (may_show_far && level.clusters.iter().all(is_far_or_unseen))
     }
 }

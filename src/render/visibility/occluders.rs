@@ -7,8 +7,6 @@ use crate::scene::{Aabb, Occluder};
 use ash::vk::CullModeFlags as Cull;
 use glam::{Affine3A, Vec3};
 
-/// With fewer triangles than this in a view, drawing them all is cheaper than finding the hidden ones.
-const FEWEST_TRIANGLES: u64 = 50_000;
 /// Testing an object costs about as much as drawing this many.
 const TRIANGLES_FOR_A_TEST: u64 = 16;
 /// A triangle that covers less of the view, or fewer pixels, is not worth drawing.
@@ -28,18 +26,20 @@ struct Candidate<'a> {
     pixels: f32,
 }
 
+/// The most triangles that culling these objects could save, less what testing them costs.
+pub fn most_saved(objects: impl Iterator<Item = usize>, posed: &PosedScene) -> u64 {
+    let triangles = objects.map(|index| u64::from(posed.objects[index].whole.index_count / 3));
+    triangles.map(|count| count.saturating_sub(TRIANGLES_FOR_A_TEST)).sum()
+}
+
 /// Takes the objects in a view, and the size of its pixels at the nearest point of any box that is in it.
 pub fn draw_occluders(
     buffer: &mut OcclusionBuffer,
     view: ViewKind,
-    objects: impl Iterator<Item = usize> + Clone,
+    objects: impl Iterator<Item = usize>,
     pixel_size_at: impl Fn(&Aabb) -> Option<f32>,
     (gpu_scene, states, posed): (&GpuScene, &DrawStates, &PosedScene),
 ) {
-    let triangles = objects.clone().map(|index| u64::from(posed.objects[index].whole.index_count / 3));
-    if triangles.map(|count| count.saturating_sub(TRIANGLES_FOR_A_TEST)).sum::<u64>() < FEWEST_TRIANGLES {
-        return;
-    }
     let least_pixels = (LEAST_SHARE * buffer.pixels()).max(LEAST_PIXELS);
     let mut found: Vec<Candidate<'_>> = Vec::new();
     for index in objects {
