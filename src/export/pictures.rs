@@ -32,7 +32,7 @@ fn with_input(expected: RgbImage) -> Result<Files> {
     Ok(Files::from([("input.png".into(), encode_png(input())?), ("expected.png".into(), encode_png(expected)?)]))
 }
 
-/// The input, and what `render` makes of it.
+/// The input, and the style's print of it.
 pub fn flat(job: &Job<'_>) -> Result<Files> {
     with_input(printed(job, false)?)
 }

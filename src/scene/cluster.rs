@@ -13,6 +13,9 @@ use std::collections::BTreeMap;
 const LARGE_FACES: [(f32, usize); 2] = [(256.0, 2), (64.0, 8)];
 /// A large mesh is first cut into this many neighbours at most, for threads to share.
 const FACES_IN_JOB: usize = 1 << 16;
+/// For a single frame, a part of this many triangles or fewer keeps the file's order, which decides between layers
+/// that lie in one plane.
+const MOST_UNCUT: usize = 256;
 /// A blended part is sorted in this many runs at most.
 const MOST_SORTED_RUNS: usize = 512;
 
@@ -29,7 +32,10 @@ impl Mesh {
 
     /// Clusters that cost next to nothing to make, for a single frame.
     pub(super) fn cut_for_culling(&mut self, part: usize) {
-        self.cut_into_runs(part, usual_size(self.parts[part].triangles as usize));
+        let triangles = self.parts[part].triangles as usize;
+        if triangles > MOST_UNCUT {
+            self.cut_into_runs(part, usual_size(triangles));
+        }
     }
 
     /// The triangles stay in the order that they came in.

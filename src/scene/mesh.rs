@@ -193,7 +193,7 @@ pub struct Cluster {
 pub struct Occluder {
     pub bounds: Aabb,
     pub largest_area: f32,
-    pub faces: Vec<[Vec3; 3]>,
+    pub faces: Vec<[u32; 3]>,
 }
 
 /// What a cluster's faces have in common.
@@ -352,6 +352,16 @@ impl Mesh {
 
     pub fn bounds(&self) -> Aabb {
         self.parts.iter().map(|part| part.bounds).collect()
+    }
+
+    /// Those of a triangle of any level.
+    #[inline]
+    pub fn corners(&self, &[a, b, c]: &[u32; 3]) -> [Vec3; 3] {
+        let position = |vertex: u32| match (vertex as usize).checked_sub(self.vertices.len()) {
+            Some(copy) => self.moved.positions[copy],
+            None => self.vertices.positions[vertex as usize],
+        };
+        [position(a), position(b), position(c)]
     }
 
     pub fn indices_of(&self, level: &Level) -> &[u32] {

@@ -57,8 +57,9 @@ impl Scene {
                 } else if effort == Effort::OneFrame && is_in_pieces {
                     mesh.cut_for_culling(part);
                 }
-                mesh.parts[part].occluders = mesh.occluders(&mesh.parts[part]);
             }
+            let occluders: Vec<_> = mesh.parts.par_iter().map(|part| mesh.occluders(part)).collect();
+            mesh.parts.iter_mut().zip(occluders).for_each(|(part, own)| part.occluders = own);
         };
         rayon::join(
             || self.meshes.par_iter_mut().zip(&uses).for_each(finish),

@@ -175,7 +175,7 @@ settings! {
     time: Option<f32> = "float? time = auto [0, 1e6] s";
     /// Culling and levels of detail. `auto` is `full`, except that a single picture prepares only what it repays
     optimize: Optimize = "choice optimize = auto";
-    /// Skips what is hidden, at some ms of the CPU a frame. `auto` waits for 5 million triangles, or 50,000 on a software device
+    /// Skips what is hidden, at some ms of the CPU a frame. `auto` waits until that could save 5 million triangles, or 50,000 on a software device
     culling_occlusion: OcclusionCulling = "choice culling.occlusion = auto";
     /// Draws depth first, in a pass of its own, so that hidden pixels are not shaded. `auto` is `off`
     prepass: Prepass = "choice prepass = auto";

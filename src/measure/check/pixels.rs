@@ -62,6 +62,7 @@ pub fn techniques(gpu: &Gpu, spoiled: &Recipe) -> Result<Finding> {
 
     // Each with the share of the covered pixels that it may change.
     let choices = [
+        (KEY.culling_occlusion, "on", 0.002),
         (KEY.prepass, "on", 0.002),
         (KEY.parameters, "uniforms", 0.01),
         (KEY.post, &post.path().display().to_string(), 0.002),

@@ -77,6 +77,7 @@ impl Look {
                 key == KEY.parameters && styled.iter().all(|it| it.param_bits().is_empty()),
                 "the style has no parameters",
             ),
+            (key == KEY.culling_occlusion && !config.culls(), "optimize is off"),
             (key == KEY.shadow_finest && config.cascades.count > 1, "cascades are drawn whole"),
             (key == KEY.anisotropy && variants.iter().all(|it| !it.features.texture), "the input has no texture"),
             (is_one_of(&[KEY.clip, KEY.time]) && scene.clips.is_empty(), "the input has no animation"),

@@ -51,7 +51,8 @@ impl<'a> CullContext<'a> {
             let region = cascades[0].region;
             let casting = || all().filter(|(_, it)| !it.caster.intersection(region).is_empty()).map(|(index, _)| index);
             if most_saved(casting(), posed) >= config.occludes_from() {
-                draw_occluders(light, ViewKind::Light(0), casting(), |_| Some(fit.texel), scene);
+                let touches = |bounds: &Aabb| !bounds.transformed(&fit.to_light).intersection(region).is_empty();
+                draw_occluders(light, ViewKind::Light(0), casting(), |it| touches(it).then_some(fit.texel), scene);
             }
         }
         let margin = states.all.iter().map(|state| state.desc.margin).fold(0.0, f32::max);

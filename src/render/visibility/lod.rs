@@ -38,7 +38,8 @@ impl<'a> LodSelector<'a> {
         // What is hidden still counts, so that occlusion culling never changes the picture.
         let is_far_or_unseen = |cluster: &Cluster| {
             let bounds = cluster.bounds.transformed(placement).grown(error);
-            CLUSTER_SHARE * frustum.pixel_size_at(&bounds) >= least_pixel_size || !frustum.touches(&bounds)
+            let is_seen = || frustum.touches(&bounds) || (state.has_margin && self.context.is_near_view(&bounds));
+            CLUSTER_SHARE * frustum.pixel_size_at(&bounds) >= least_pixel_size || !is_seen()
         };
         let [nearest, furthest] = frustum.depth_range(&object.bounds).map(|depth| frustum.pixel_size_at_depth(depth));
         let may_show_far = CLUSTER_SHARE * furthest >= least_pixel_size && !level.clusters.is_empty();

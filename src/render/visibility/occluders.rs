@@ -3,9 +3,9 @@
 use super::occlusion::OcclusionBuffer;
 use super::pose::PosedScene;
 use crate::render::resources::{DrawStates, GpuScene, ViewKind};
-use crate::scene::{Aabb, Occluder};
+use crate::scene::{Aabb, Mesh, Occluder};
 use ash::vk::CullModeFlags as Cull;
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 
 /// Testing an object costs about as much as drawing this many.
 const TRIANGLES_FOR_A_TEST: u64 = 16;
@@ -17,7 +17,8 @@ const MOST_TRIED: usize = 500;
 
 /// An occluder of one object.
 struct Candidate<'a> {
-    faces: &'a [[Vec3; 3]],
+    mesh: &'a Mesh,
+    faces: &'a [[u32; 3]],
     placement: &'a Affine3A,
     cull: Cull,
     /// In the world.
@@ -52,6 +53,7 @@ pub fn draw_occluders(
         let Some(state) = own.find(|it| it.occludes && it.view == view) else { continue };
         let cull = if object.mirrored && state.cull == Cull::BACK { Cull::FRONT } else { state.cull };
         let placement = &posed.placements[gpu_scene.objects[index].instance as usize];
+        let mesh = &gpu_scene.scene.meshes[gpu_scene.objects[index].mesh as usize];
         let area = |it: &Occluder| it.largest_area * object.stretch * object.stretch;
         for occluder in
             gpu_scene.part(&gpu_scene.objects[index]).occluders.iter().take_while(|it| area(it) >= least_area)
@@ -59,7 +61,7 @@ pub fn draw_occluders(
             let bounds = occluder.bounds.transformed(placement);
             let pixels = pixel_size_at(&bounds).map_or(0.0, |size| area(occluder) / (size * size));
             if pixels >= least_pixels {
-                found.push(Candidate { faces: &occluder.faces, placement, cull, bounds, pixels });
+                found.push(Candidate { mesh, faces: &occluder.faces, placement, cull, bounds, pixels });
             }
         }
     }
@@ -70,9 +72,9 @@ pub fn draw_occluders(
     // From front to back, most turn out to be hidden themselves.
     let mut found: Vec<_> = found.into_iter().map(|it| (buffer.footprint(&it.bounds), it)).collect();
     found.sort_unstable_by(|(a, _), (b, _)| b.max.z.total_cmp(&a.max.z));
-    for (footprint, Candidate { faces, placement, cull, .. }) in found {
+    for (footprint, Candidate { mesh, faces, placement, cull, .. }) in found {
         if buffer.shows(&footprint) {
-            buffer.draw(faces, placement, cull, least_pixels);
+            buffer.draw(faces.iter().map(|face| mesh.corners(face)), placement, cull, least_pixels);
         }
     }
 }

@@ -103,10 +103,16 @@ impl OcclusionBuffer {
     }
 
     /// Draws an object's faces, but for those that `cull` drops and those that cover fewer than `least_pixels`.
-    pub fn draw(&mut self, faces: &[[Vec3; 3]], placement: &Affine3A, cull: Cull, least_pixels: f32) {
+    pub fn draw(
+        &mut self,
+        faces: impl Iterator<Item = [Vec3; 3]>,
+        placement: &Affine3A,
+        cull: Cull,
+        least_pixels: f32,
+    ) {
         let from_eye = Affine3A { translation: placement.translation - self.eye, ..*placement };
         let projection = self.projection * Mat4::from(from_eye);
-        let project = |corner: &Vec3| projection * corner.extend(1.0);
+        let project = |corner: Vec3| projection * corner.extend(1.0);
         for [a, b, c] in faces {
             let (corners, count) = self.clipped([project(a), project(b), project(c)]);
             for pair in corners[1..count.max(1)].windows(2) {
@@ -227,7 +233,7 @@ mod tests {
         let mut buffer = OcclusionBuffer::default();
         buffer.reset(Mat4::IDENTITY, Vec3::ZERO, [64, 64]);
         buffer.fill(f32::MIN);
-        buffer.draw(triangles, &Affine3A::IDENTITY, Cull::NONE, 0.0);
+        buffer.draw(triangles.iter().copied(), &Affine3A::IDENTITY, Cull::NONE, 0.0);
         buffer
     }
 
