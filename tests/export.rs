@@ -1,6 +1,6 @@
 //! `inkpass export`, as far as it can be checked with no outside host. `scripts/test-ports` draws the exports.
 
-use inkpass::{Export, ExportOptions, Gpu, GpuOptions, Parameters, Recipe, Style, Target};
+use inkpass::{DeviceKind, Export, ExportOptions, Gpu, GpuOptions, Parameters, Recipe, Renderer, Scene, Style, Target};
 use serde_json::{Value, json};
 use std::fs;
 use std::process::Command;
@@ -120,11 +120,18 @@ fn the_first_band_is_what_render_makes_of_the_input() {
     for name in ["cmyk", "riso"] {
         let [banded, flat] = [Target::Glsl, Target::Mpv].map(|target| export(&style(name), target));
         assert_eq!(banded.files["input.png"], flat.files["input.png"]);
+        let input = image::load_from_memory(&flat.files["input.png"]).unwrap().to_rgba8();
+        let mut renderer = Renderer::new(&GPU, Scene::from_image(input)).unwrap();
+        let rendered = renderer.picture(&renderer.look(&style(name).resolve().unwrap()).unwrap()).unwrap();
         let [banded, flat] =
             [banded, flat].map(|it| image::load_from_memory(&it.files["expected.png"]).unwrap().to_rgb8());
-        let pairs = banded.pixels().zip(flat.pixels()).take(384 * 128);
-        let differing = pairs.filter(|(a, b)| (0..3).any(|at| a[at].abs_diff(b[at]) > 2)).count();
-        assert!(differing <= 384 * 128 / 1000, "{name}: {differing}");
+        // A GPU's sampler need not decode sRGB exactly, so there `render` may move the rims of dots.
+        let is_exact = GPU.info().kind == DeviceKind::Software;
+        for other in [flat].into_iter().chain(is_exact.then_some(rendered)) {
+            let pairs = banded.pixels().zip(other.pixels()).take(384 * 128);
+            let differing = pairs.filter(|(a, b)| (0..3).any(|at| a[at].abs_diff(b[at]) > 2)).count();
+            assert!(differing <= 384 * 128 / 1000, "{name}: {differing}");
+        }
     }
 }
 

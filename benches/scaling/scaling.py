@@ -58,7 +58,7 @@ def row(title: str, decoded: str, model: Path) -> None:
 
 
 def commands(folder: Path) -> None:
-    """Each command that needs no window, on a small model and picture, and on large ones."""
+    """The commands that read or write files and need no window, on a small model and picture, and on large ones."""
     columns = []
     for triangles, size in ((20_000, "640x360"), (2_000_000, "3840x2160")):
         write_glb(model := folder / "model.glb", *terrain(triangles))
