@@ -152,8 +152,8 @@ impl Culler<'_> {
         }
         let part = self.gpu_scene.part(&self.gpu_scene.objects[*index]);
         let levels = if batching.needs_only_shape { part.levels_of_shape() } else { &part.levels };
-        let is_fine_enough = |it: &&Level| self.is_on && self.lod.allows(it, batching, object, self.placement(drawing));
-        let level = levels[1..].iter().rfind(is_fine_enough).unwrap_or(&levels[0]);
+        let level =
+            if self.is_on { self.lod.choose(levels, batching, object, self.placement(drawing)) } else { &levels[0] };
         Some((level, object.whole.first_index - part.levels[0].indices.start))
     }
 

@@ -27,22 +27,34 @@ impl<'a> LodSelector<'a> {
         Self { context, share: (height as f32 / FULL_HEIGHT).min(1.0).powf(1.6) }
     }
 
-    pub fn allows(&self, level: &Level, state: &Batching, object: &RenderObject, placement: &Affine3A) -> bool {
-        let (error, frustum) = (level.error * object.stretch, self.context.frustum);
+    /// The coarsest that will do.
+    pub fn choose<'l>(
+        &self,
+        levels: &'l [Level],
+        state: &Batching,
+        object: &RenderObject,
+        placement: &Affine3A,
+    ) -> &'l Level {
+        let (coarser, frustum) = (&levels[1..], self.context.frustum);
         if let ViewKind::Light(cascade) = state.view {
             let texels = if self.context.cascades.len() == 1 { SHADOW_TOLERANCE } else { CASCADE_TOLERANCE };
-            return error <= texels * self.context.cascades[cascade].transform.w;
+            let most_error = texels * self.context.cascades[cascade].transform.w;
+            return coarser.iter().rfind(|it| it.error * object.stretch <= most_error).unwrap_or(&levels[0]);
         }
-        let least_pixel_size = error / (self.share * level.tolerance).max(UNSEEN_ERROR);
-        // A part may reach all around the camera, and yet show only in the distance.
-        // What is hidden still counts, so that occlusion culling never changes the picture.
-        let is_far_or_unseen = |cluster: &Cluster| {
-            let bounds = cluster.bounds.transformed(placement).grown(error);
-            let is_seen = || frustum.touches(&bounds) || (state.has_margin && self.context.is_near_view(&bounds));
-            CLUSTER_SHARE * frustum.pixel_size_at(&bounds) >= least_pixel_size || !is_seen()
-        };
         let [nearest, furthest] = frustum.depth_range(&object.bounds).map(|depth| frustum.pixel_size_at_depth(depth));
-        let may_show_far = CLUSTER_SHARE * furthest >= least_pixel_size && !level.clusters.is_empty();
-        nearest >= least_pixel_size || (may_show_far && level.clusters.iter().all(is_far_or_unseen))
+        let is_fine_enough = |level: &&Level| {
+            let error = level.error * object.stretch;
+            let least_pixel_size = error / (self.share * level.tolerance).max(UNSEEN_ERROR);
+            // A part may reach all around the camera, and yet show only in the distance.
+            // What is hidden still counts, so that occlusion culling never changes the picture.
+            let is_far_or_unseen = |cluster: &Cluster| {
+                let bounds = cluster.bounds.transformed(placement).grown(error);
+                let is_seen = || frustum.touches(&bounds) || (state.has_margin && self.context.is_near_view(&bounds));
+                CLUSTER_SHARE * frustum.pixel_size_at(&bounds) >= least_pixel_size || !is_seen()
+            };
+            let may_show_far = CLUSTER_SHARE * furthest >= least_pixel_size && !level.clusters.is_empty();
+            nearest >= least_pixel_size || (may_show_far && level.clusters.iter().all(is_far_or_unseen))
+        };
+        coarser.iter().rfind(is_fine_enough).unwrap_or(&levels[0])
     }
 }
