@@ -1,7 +1,7 @@
-//! Skins and morph targets, as far as the CPU needs them: to frame a model and to cull it. The GPU skins what is drawn.
+//! Skins, as far as the CPU needs them: to frame a model and to cull it. The GPU skins what is drawn.
 
-use super::topology::remade_welded_normals;
-use super::{Aabb, Instance, Mesh, Part, Pose, Scene, Vertices};
+use super::mesh::renumber;
+use super::{Aabb, Instance, Mesh, Part, Pose, Scene};
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,7 +12,28 @@ pub struct Joint {
     pub inverse_bind: Affine3A,
 }
 
-/// For each joint, the box around the vertices of a part that follow it; with `None`, around those that follow none.
+/// For each joint, the vertices of a part that follow it; with `None`, those that follow none.
+pub struct JointVertices(BTreeMap<Option<usize>, Vec<u32>>);
+
+impl JointVertices {
+    pub fn new(mesh: &Mesh, part: &Part) -> Self {
+        let mut lists = BTreeMap::<Option<usize>, Vec<u32>>::new();
+        for vertex in renumber(&mut mesh.indices_of(&part.levels[0]).to_vec()) {
+            let mut joints = mesh.joints_of(vertex as usize).map(|(joint, _)| Some(joint));
+            for joint in [joints.next().flatten()].into_iter().chain(joints) {
+                lists.entry(joint).or_default().push(vertex);
+            }
+        }
+        Self(lists)
+    }
+
+    pub fn bounds(&self, positions: &[Vec3]) -> JointBounds {
+        let around = |vertices: &[u32]| Aabb::around(vertices.iter().map(|&it| positions[it as usize]));
+        JointBounds(self.0.iter().map(|(&joint, vertices)| (joint, around(vertices))).collect())
+    }
+}
+
+/// The box around each of those lists.
 #[derive(Clone, Debug)]
 pub struct JointBounds(Vec<(Option<usize>, Aabb)>);
 
@@ -31,6 +52,11 @@ impl Mesh {
         !self.vertices.influences.is_empty() || !self.vertices.morphs.is_empty()
     }
 
+    /// For each part, at rest.
+    pub fn joint_bounds(&self) -> Vec<JointBounds> {
+        self.parts.iter().map(|part| JointVertices::new(self, part).bounds(&self.vertices.positions)).collect()
+    }
+
     /// The joints that a vertex follows, with their weights.
     fn joints_of(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
         let sets = self.vertices.influences.iter().filter_map(move |set| set.get(vertex));
@@ -40,50 +66,6 @@ impl Mesh {
     pub(super) fn joints_in_use(&self) -> BTreeSet<usize> {
         let count = self.vertices.influences.first().map_or(0, Vec::len);
         (0..count).flat_map(|vertex| self.joints_of(vertex)).map(|(joint, _)| joint).collect()
-    }
-
-    /// For each part, with its vertices at `positions`.
-    pub fn joint_bounds(&self, positions: &[Vec3]) -> Vec<JointBounds> {
-        let of_part = |part: &Part| {
-            let mut boxes = BTreeMap::<Option<usize>, Aabb>::new();
-            for vertex in self.indices_of(&part.levels[0]).iter().map(|&vertex| vertex as usize) {
-                let mut joints = self.joints_of(vertex).map(|(joint, _)| Some(joint));
-                for joint in [joints.next().flatten()].into_iter().chain(joints) {
-                    let bounds = boxes.entry(joint).or_default();
-                    *bounds = bounds.union(Aabb::around([positions[vertex]]));
-                }
-            }
-            JointBounds(boxes.into_iter().collect())
-        };
-        self.parts.iter().map(of_part).collect()
-    }
-
-    /// Adds its morph targets to its positions if `kind` is 0, or to its normals if it is 1.
-    fn morph(&self, weights: &[f32], kind: usize, values: &[Vec3]) -> Vec<Vec3> {
-        let mut values = values.to_vec();
-        for (target, &weight) in self.vertices.morphs.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-            for &(vertex, change) in &target[kind] {
-                values.get_mut(vertex as usize).into_iter().for_each(|value| *value += weight * change);
-            }
-        }
-        values
-    }
-
-    /// Its vertices, morphed and not yet skinned.
-    pub fn morphed(&self, weights: &[f32]) -> Vertices {
-        let (rest, positions) = (&self.vertices, self.morph(weights, 0, &self.vertices.positions));
-        Vertices {
-            normals: self.morph(weights, 1, &rest.normals).into_iter().map(Vec3::normalize_or_zero).collect(),
-            // A target's own normals differ across hard edges, and would tear the hull open.
-            welded: if positions == rest.positions {
-                rest.welded.clone()
-            } else {
-                remade_welded_normals(self, &positions)
-            },
-            tangents: rest.tangents.clone(),
-            positions,
-            ..Vertices::default()
-        }
     }
 }
 
@@ -107,7 +89,7 @@ impl Scene {
     /// Those of an instance whose mesh deforms, in the space of its placement.
     pub(crate) fn posed_positions(&self, instance: &Instance, pose: &Pose) -> Option<Vec<Vec3>> {
         let mesh = Some(&self.meshes[instance.mesh]).filter(|mesh| mesh.deforms())?;
-        let mut positions = mesh.morph(self.morph_weights(instance, pose), 0, &mesh.vertices.positions);
+        let mut positions = mesh.morphed_positions(self.morph_weights(instance, pose));
         let Some(skin) = instance.skin else { return Some(positions) };
         let (joints, to_placement) = (&pose.joints[self.skins[skin].clone()], self.placement(instance, pose).inverse());
         for (vertex, position) in positions.iter_mut().enumerate() {

@@ -18,6 +18,7 @@ mod light;
 pub(crate) mod limits;
 mod material;
 mod mesh;
+mod morph;
 mod occluder;
 mod prepare;
 mod simplify;
@@ -40,6 +41,7 @@ pub(crate) use framing::Framing;
 pub(crate) use light::{FileLight, Light, MAX_LIGHTS};
 pub(crate) use material::{Alpha, Material, Mipmaps, OutlineWidth, SOLID_ALPHA, Sampling, Slot, TextureRef, Wrap};
 pub(crate) use mesh::{Cluster, FaceKind, Form, Level, Mesh, Occluder, Part, Topology, Vertices};
+pub(crate) use morph::Morpher;
 pub(crate) use texture::{Texture, linear_texels, to_linear, to_stored};
 pub(crate) use topology::{LEAST_WELDED, MAX_MITRE};
 

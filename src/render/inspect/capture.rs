@@ -72,7 +72,7 @@ impl Renderer {
             });
         }
         let (_, updates) = PosedScene::new(&self.gpu_scene, look.params.animation, None);
-        streams.extend(updates.into_iter().map(|instances| (INSTANCES.name, instances.bytes)));
+        streams.extend(updates.into_iter().map(|instances| (INSTANCES.name, instances.bytes.to_vec())));
         Ok(Capture {
             picture,
             uniforms: self.list.uniforms,

@@ -7,7 +7,7 @@ use crate::render::interface::{
     InfluenceData, JointData, NORMALS, POSITIONS, RestVertex, SKINNING_BINDINGS, SKINNING_GROUP, SkinningJob, TANGENTS,
     WELDED, pack_direction,
 };
-use crate::scene::{JointBounds, Scene, Vertices};
+use crate::scene::{JointBounds, Mesh, Morpher, Scene, Vertices};
 use anyhow::{Result, ensure};
 use bytemuck::cast_slice;
 use glam::{UVec4, Vec4};
@@ -22,6 +22,8 @@ pub struct Skinning {
     pub first_rest: Vec<usize>,
     /// For each part of each mesh that deforms, at rest.
     pub bounds: Vec<Vec<JointBounds>>,
+    /// For each mesh, if it has morph targets.
+    pub morphers: Vec<Option<Morpher>>,
     /// The jobs and the influences, which never change.
     _constant: [Buffer; 2],
 }
@@ -96,11 +98,9 @@ impl Skinning {
             &pass_module("skinning.comp"),
             &Vec::from_iter(SKINNING_BINDINGS.into_iter().zip(buffers)),
         )?;
-        let bounds = scene
-            .meshes
-            .iter()
-            .map(|it| if it.deforms() { it.joint_bounds(&it.vertices.positions) } else { Vec::new() })
-            .collect();
-        Ok(Some(Self { pipeline, groups: jobs.len() as u32, joints, rest, first_rest, bounds, _constant: constant }))
+        let bounds = scene.meshes.iter().map(|it| if it.deforms() { it.joint_bounds() } else { Vec::new() }).collect();
+        let morpher = |mesh: &Mesh| (!mesh.vertices.morphs.is_empty()).then(|| Morpher::new(mesh));
+        let (morphers, groups) = (scene.meshes.iter().map(morpher).collect(), jobs.len() as u32);
+        Ok(Some(Self { pipeline, groups, joints, rest, first_rest, bounds, morphers, _constant: constant }))
     }
 }

@@ -1,10 +1,10 @@
 //! The scene in one pose: where each object is, and the bytes that tell the GPU so.
 
 use crate::gpu::{Buffer, DrawCommand};
-use crate::render::interface::{INSTANCES, InstanceData, JointData, RestVertex};
+use crate::render::interface::{INSTANCES, InstanceData, JointData};
 use crate::render::resources::{GpuScene, Object, rest_vertices};
 use crate::scene::{Aabb, AnimationTime, Form, JointBounds, Pose};
-use bytemuck::{bytes_of, cast_slice};
+use bytemuck::{BoxBytes, NoUninit};
 use glam::{Affine3A, Mat4, Vec4};
 use std::collections::HashMap;
 
@@ -51,7 +51,13 @@ pub struct PosedScene {
 pub struct BufferUpdate<'a> {
     pub buffer: &'a Buffer,
     pub offset: usize,
-    pub bytes: Vec<u8>,
+    pub bytes: BoxBytes,
+}
+
+impl<'a> BufferUpdate<'a> {
+    fn new<T: NoUninit>(buffer: &'a Buffer, first: usize, items: Vec<T>) -> Self {
+        Self { buffer, offset: first * size_of::<T>(), bytes: items.into_boxed_slice().into() }
+    }
 }
 
 fn joint_data(transform: &Affine3A) -> JointData {
@@ -70,23 +76,19 @@ fn deform<'a>(
     updates: &mut Vec<BufferUpdate<'a>>,
 ) {
     let (scene, Some(skinning)) = (&gpu_scene.scene, &gpu_scene.skinning) else { return };
-    let mut joints = Vec::with_capacity(skinning.joints.size);
-    pose.joints.iter().for_each(|joint| joints.extend_from_slice(bytes_of(&joint_data(joint))));
+    let mut joints = Vec::with_capacity(skinning.joints.size / size_of::<JointData>());
+    joints.extend(pose.joints.iter().map(joint_data));
     for (index, instance) in scene.instances.iter().enumerate().filter(|(_, it)| scene.meshes[it.mesh].deforms()) {
-        joints.extend_from_slice(bytes_of(&joint_data(&placements[index].inverse())));
-        let mesh = &scene.meshes[instance.mesh];
-        if mesh.vertices.morphs.is_empty() {
-            continue;
-        }
+        joints.push(joint_data(&placements[index].inverse()));
+        let Some(morpher) = &skinning.morphers[instance.mesh] else { continue };
         let weights = scene.morph_weights(instance, pose);
         if morphs.get(&index).is_none_or(|(staged, _)| staged != weights) {
-            let (morphed, offset) = (mesh.morphed(weights), skinning.first_rest[index] * size_of::<RestVertex>());
-            let bytes = cast_slice(&rest_vertices(&morphed)).to_vec();
-            updates.push(BufferUpdate { buffer: &skinning.rest, offset, bytes });
-            morphs.insert(index, (weights.to_vec(), mesh.joint_bounds(&morphed.positions)));
+            let (vertices, bounds) = morpher.apply(&scene.meshes[instance.mesh], weights);
+            updates.push(BufferUpdate::new(&skinning.rest, skinning.first_rest[index], rest_vertices(&vertices)));
+            morphs.insert(index, (weights.to_vec(), bounds));
         }
     }
-    updates.push(BufferUpdate { buffer: &skinning.joints, offset: 0, bytes: joints });
+    updates.push(BufferUpdate::new(&skinning.joints, 0, joints));
 }
 
 fn instance_data(placement: Affine3A, base_color: Vec4, anchor: Aabb) -> InstanceData {
@@ -115,7 +117,7 @@ impl PosedScene {
         let mesh_bounds: Vec<Aabb> = scene.meshes.iter().map(|mesh| mesh.bounds()).collect();
 
         let count = gpu_scene.objects.len();
-        let (mut objects, mut instances) = (Vec::with_capacity(count), Vec::with_capacity(count * INSTANCES.stride()));
+        let (mut objects, mut instances) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let mut instance_bounds = vec![Aabb::default(); placements.len()];
         for (index, object) in (0..).zip(&gpu_scene.objects) {
             let (instance, mesh, part) = (object.instance as usize, object.mesh as usize, gpu_scene.part(object));
@@ -145,10 +147,10 @@ impl PosedScene {
             });
             let (color, anchor) =
                 (scene.materials[object.material as usize].color, mesh_bounds[mesh].transformed(&placement));
-            instances.extend_from_slice(bytes_of(&instance_data(placement, color, anchor)));
+            instances.push(instance_data(placement, color, anchor));
         }
 
-        updates.push(BufferUpdate { buffer: geometry.buffer(INSTANCES), offset: 0, bytes: instances });
+        updates.push(BufferUpdate::new(geometry.buffer(INSTANCES), 0, instances));
         let bounds = instance_bounds.iter().copied().collect();
         (Self { animation, pose, placements, instance_bounds, objects, bounds, morphs }, updates)
     }

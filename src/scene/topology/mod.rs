@@ -7,11 +7,11 @@ mod normals;
 mod shells;
 mod solids;
 
+pub use adjacency::Faces;
 pub use junctions::find_junctions;
 pub use normals::{LEAST_WELDED, MAX_MITRE, remade_welded_normals};
 
 use super::{Material, Mesh};
-use adjacency::Faces;
 use shells::Shells;
 
 impl Mesh {

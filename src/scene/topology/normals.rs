@@ -1,8 +1,8 @@
 //! The hull's normals, and shading normals for a file that has none.
 
 use super::adjacency::Faces;
-use crate::scene::Mesh;
-use crate::scene::mesh::at_corners;
+use crate::scene::mesh::{at_corners, face_normal};
+use crate::scene::{Mesh, Vertices};
 use glam::{Vec3, Vec3A, Vec3Swizzles, Vec4};
 use std::collections::HashMap;
 
@@ -25,29 +25,45 @@ fn corner_angles(corners: [u32; 3], positions: &[Vec3]) -> [f32; 3] {
     Vec3A::select(cosines.cmplt(Vec3A::ZERO), std::f32::consts::PI - acute, acute).into()
 }
 
-/// For each vertex, the mean normal of the faces at its position. It is zero where any of them has no hull.
-pub fn welded(faces: &Faces, positions: &[Vec3], has_hull: impl Fn(usize) -> Option<bool>) -> Vec<Vec3> {
-    // The sum of the normals weighted by their angles, and the sum of the angles.
-    let mut sums = vec![Vec4::ZERO; faces.id_count];
-    for (face, (&corners, normal)) in faces.corners.iter().zip(&faces.normals).enumerate() {
-        let Some(has_hull) = has_hull(face).filter(|_| *normal != Vec3::ZERO) else { continue };
+/// For each position, the sum of these faces' normals weighted by their angles there, and the sum of the angles.
+/// A face with no normal has no hull, and so leaves none at its corners.
+fn weighted_sums(all: &Faces, positions: &[Vec3], faces: impl Iterator<Item = ([u32; 3], Option<Vec3>)>) -> Vec<Vec4> {
+    let mut sums = vec![Vec4::ZERO; all.id_count];
+    for (corners, normal) in faces.filter(|(_, normal)| *normal != Some(Vec3::ZERO)) {
         for (vertex, angle) in corners.into_iter().zip(corner_angles(corners, positions)) {
-            sums[faces.ids[vertex as usize] as usize] +=
-                if has_hull { normal.extend(1.0) * angle } else { Vec4::ZERO.with_w(f32::INFINITY) };
+            sums[all.ids[vertex as usize] as usize] +=
+                normal.map_or(Vec4::ZERO.with_w(f32::INFINITY), |normal| normal.extend(1.0) * angle);
         }
     }
-    // Lengthened so that each face moves out by a whole width, as a mitred corner does.
-    let mitred = |sum: Vec4| {
-        let (direction, length) = sum.truncate().normalize_and_length();
-        if length > LEAST_WELDED * sum.w { direction * (sum.w / length).min(MAX_MITRE) } else { Vec3::ZERO }
-    };
+    sums
+}
+
+/// The mean of such a sum, lengthened so that each face moves out by a whole width, as a mitred corner does.
+fn mitred(sum: Vec4) -> Vec3 {
+    let (direction, length) = sum.truncate().normalize_and_length();
+    if length > LEAST_WELDED * sum.w { direction * (sum.w / length).min(MAX_MITRE) } else { Vec3::ZERO }
+}
+
+/// For each vertex, the mean normal of the faces at its position. It is zero where any of them has no hull.
+pub fn welded(faces: &Faces, positions: &[Vec3], has_hull: impl Fn(usize) -> Option<bool>) -> Vec<Vec3> {
+    let all = faces.corners.iter().zip(&faces.normals).enumerate().filter(|(_, (_, normal))| **normal != Vec3::ZERO);
+    let counted = all.filter_map(|(face, (&corners, &normal))| Some((corners, has_hull(face)?.then_some(normal))));
+    let sums = weighted_sums(faces, positions, counted);
     faces.ids.iter().map(|&id| mitred(sums[id as usize])).collect()
 }
 
-/// The welded normals of a mesh whose vertices have moved.
-pub fn remade_welded_normals(mesh: &Mesh, positions: &[Vec3]) -> Vec<Vec3> {
-    let faces = Faces::unlinked(mesh, positions);
-    welded(&faces, positions, |face| Some(mesh.vertices.has_hull(faces.corners[face])))
+/// The welded normals once some vertices have moved from where they `rest`. Only those beside them are worked out.
+pub fn remade_welded_normals(faces: &Faces, rest: &Vertices, positions: &[Vec3]) -> Vec<Vec3> {
+    let has_moved = |&vertex: &u32| positions[vertex as usize] != rest.positions[vertex as usize];
+    let mut is_stale = vec![false; faces.id_count];
+    for vertex in faces.corners.iter().filter(|corners| corners.iter().any(has_moved)).flatten() {
+        is_stale[faces.ids[*vertex as usize] as usize] = true;
+    }
+    let is_near = |corners: &&[u32; 3]| corners.iter().any(|&it| is_stale[faces.ids[it as usize] as usize]);
+    let normal = |corners: [u32; 3]| rest.has_hull(corners).then(|| face_normal(at_corners(positions, &corners)));
+    let sums = weighted_sums(faces, positions, faces.corners.iter().filter(is_near).map(|&it| (it, normal(it))));
+    let remade = |(&id, &old): (&u32, &Vec3)| if is_stale[id as usize] { mitred(sums[id as usize]) } else { old };
+    faces.ids.iter().zip(&rest.welded).map(remade).collect()
 }
 
 /// The faces around one position that share a normal.
