@@ -24,13 +24,15 @@ impl BoxTree {
     }
 
     fn add(&mut self, boxes: &mut [(Aabb, u32)]) {
-        let (bounds, end) = (around(boxes), self.0.len() + (2 * boxes.len()).saturating_sub(1));
-        match boxes {
+        let (at, end) = (self.0.len(), self.0.len() + (2 * boxes.len()).saturating_sub(1));
+        match *boxes {
             [] => {}
-            [(_, number)] => self.0.push(Node { bounds, end, number: Some(*number) }),
+            [(bounds, number)] => self.0.push(Node { bounds, end, number: Some(number) }),
             _ => {
-                self.0.push(Node { bounds, end, number: None });
+                self.0.push(Node { bounds: Aabb::default(), end, number: None });
                 halves(boxes).into_iter().for_each(|half| self.add(half));
+                let first = &self.0[at + 1];
+                self.0[at].bounds = first.bounds.union(self.0[first.end].bounds);
             }
         }
     }
@@ -54,13 +56,9 @@ impl BoxTree {
 pub fn leaves<T: Copy>(boxes: &mut [(Aabb, T)], most: usize) -> Vec<(Aabb, Vec<T>)> {
     match boxes.len() {
         0 => Vec::new(),
-        count if count <= most => vec![(around(boxes), boxes.iter().map(|it| it.1).collect())],
+        count if count <= most => vec![(boxes.iter().map(|it| it.0).collect(), boxes.iter().map(|it| it.1).collect())],
         _ => halves(boxes).into_iter().flat_map(|half| leaves(half, most)).collect(),
     }
-}
-
-fn around<T>(boxes: &[(Aabb, T)]) -> Aabb {
-    boxes.iter().map(|it| it.0).collect()
 }
 
 /// Halving by the side that varies most also parts large boxes from small ones.

@@ -1,7 +1,7 @@
 //! Getting a mesh ready to be drawn fast: its levels of detail, and the order of its vertices.
 
 use super::mesh::{Level, Mesh, Part, Topology, renumber};
-use super::simplify::{Draft, FEWEST_TO_SIMPLIFY, Piece};
+use super::simplify::{FEWEST_TO_SIMPLIFY, Piece};
 use rayon::prelude::*;
 
 /// A part gets separate levels for its shape if welding its seams leaves less than this share of its vertices.
@@ -80,20 +80,19 @@ impl Mesh {
         let simplifies = may_simplify && part.triangles as usize >= FEWEST_TO_SIMPLIFY;
         let shape = simplifies.then(|| piece.shape(&self.vertices));
         let shape = shape.filter(|it| (it.origins.len() as f32) < SEAMLESS * piece.origins.len() as f32);
-        let chain = |mut piece: Piece| {
-            let drafts = if simplifies { piece.levels() } else { vec![(piece.indices.clone(), 0.0)] };
-            let ordered = |(indices, error): Draft| {
-                let (indices, clusters) = match mean_area {
-                    Some(mean_area) if is_faces => piece.clustered(&self.vertices, &indices, mean_area),
-                    None if is_faces && indices.len() >= 3 * FEWEST_TO_SIMPLIFY => {
-                        (meshopt::optimize_vertex_cache(&indices, piece.positions.len()), Vec::new())
-                    }
-                    _ => (indices, Vec::new()),
-                };
-                let tolerance = tolerance(part, indices.len() / 3, error);
-                (Level { indices: 0..indices.len() as u32, error, tolerance, clusters }, indices)
+        let ordered = |piece: &Piece, indices: &[u32], error: f32| {
+            let (indices, clusters) = match mean_area {
+                Some(mean_area) if is_faces => piece.clustered(&self.vertices, indices, mean_area),
+                None if is_faces && indices.len() >= 3 * FEWEST_TO_SIMPLIFY => {
+                    (meshopt::optimize_vertex_cache(indices, piece.positions.len()), Vec::new())
+                }
+                _ => (indices.to_vec(), Vec::new()),
             };
-            (drafts.into_par_iter().map(ordered).collect(), piece)
+            let tolerance = tolerance(part, indices.len() / 3, error);
+            (Level { indices: 0..indices.len() as u32, error, tolerance, clusters }, indices)
+        };
+        let chain = |mut piece: Piece| {
+            (if simplifies { piece.levels(ordered) } else { vec![ordered(&piece, &piece.indices, 0.0)] }, piece)
         };
         [piece].into_par_iter().chain(shape).map(chain).collect()
     }

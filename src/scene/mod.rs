@@ -42,6 +42,7 @@ pub(crate) use light::{FileLight, Light, MAX_LIGHTS};
 pub(crate) use material::{Alpha, Material, Mipmaps, OutlineWidth, SOLID_ALPHA, Sampling, Slot, TextureRef, Wrap};
 pub(crate) use mesh::{Cluster, FaceKind, Form, Level, Mesh, Occluder, Part, Topology, Vertices};
 pub(crate) use morph::Morpher;
+pub(crate) use occluder::keep_largest;
 pub(crate) use texture::{Texture, linear_texels, to_linear, to_stored};
 pub(crate) use topology::{LEAST_WELDED, MAX_MITRE};
 

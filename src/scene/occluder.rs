@@ -9,6 +9,14 @@ const FACES_IN_OCCLUDER: usize = 16;
 /// They may stray by this share of the part's radius, which is enough to merge the faces of a plane.
 const MOST_ERROR: f32 = 1e-5;
 
+/// Leaves at most so many, in no order.
+pub fn keep_largest<T>(items: &mut Vec<T>, most: usize, size: impl Fn(&T) -> f32) {
+    if items.len() > most {
+        items.select_nth_unstable_by(most, |a, b| size(b).total_cmp(&size(a)));
+        items.truncate(most);
+    }
+}
+
 impl Mesh {
     /// The one with the largest face comes first.
     pub(super) fn occluders(&self, part: &Part) -> Vec<Occluder> {
@@ -19,10 +27,7 @@ impl Mesh {
         let triangles = self.indices_of(level.unwrap_or(&part.levels[0])).as_chunks::<3>().0;
         let area = |face: &[u32; 3]| face_area(self.corners(face));
         let mut largest: Vec<(f32, u32)> = triangles.iter().map(area).zip(0..).collect();
-        if largest.len() > MOST_FACES {
-            largest.select_nth_unstable_by(MOST_FACES, |a, b| b.0.total_cmp(&a.0));
-            largest.truncate(MOST_FACES);
-        }
+        keep_largest(&mut largest, MOST_FACES, |(area, _)| *area);
         let faces = largest.into_iter().map(|(_, at)| triangles[at as usize]);
         let mut boxes: Vec<(Aabb, [u32; 3])> = faces.map(|it| (Aabb::around(self.corners(&it)), it)).collect();
         let occluder = |(bounds, faces): (Aabb, Vec<[u32; 3]>)| Occluder {

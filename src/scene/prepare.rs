@@ -58,8 +58,9 @@ impl Scene {
                     mesh.cut_for_culling(part);
                 }
             }
-            let occluders: Vec<_> = mesh.parts.par_iter().map(|part| mesh.occluders(part)).collect();
-            mesh.parts.iter_mut().zip(occluders).for_each(|(part, own)| part.occluders = own);
+            let opaque = materials.par_iter().enumerate().filter(|(_, material)| material.alpha == Alpha::Opaque);
+            let occluders: Vec<_> = opaque.map(|(part, _)| (part, mesh.occluders(&mesh.parts[part]))).collect();
+            occluders.into_iter().for_each(|(part, own)| mesh.parts[part].occluders = own);
         };
         rayon::join(
             || self.meshes.par_iter_mut().zip(&uses).for_each(finish),

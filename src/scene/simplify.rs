@@ -1,14 +1,20 @@
 //! A part's levels of detail.
 
 use super::Aabb;
+use super::box_tree::leaves;
 use super::mesh::{Attributes, Vertices, pack_color, renumber};
 use glam::{Vec2, Vec3, Vec4};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
+use rayon::prelude::*;
 
 /// A level with fewer triangles than this is not worth simplifying.
 pub const FEWEST_TO_SIMPLIFY: usize = 96;
 /// Above this many triangles each level halves the last. Below, finer steps cost little to make and fit a view better.
 const DENSE: usize = 250_000;
+/// A larger level is simplified in patches, on several threads. Each patch loses the same share, whatever its detail,
+/// which would spoil the smaller levels that most views draw.
+const MOST_IN_ONE_PATCH: usize = 500_000;
+const FACES_IN_PATCH: usize = 1 << 16;
 /// The simplifier averages its error over an area, and the worst point strays further. Where it also weighs
 /// attributes, they add about as much.
 const WORST_OVER_MEAN_ERROR: f32 = 1.6;
@@ -16,8 +22,15 @@ const WORST_OVER_MEAN_ERROR: f32 = 1.6;
 /// and the simplifier does not count the move in that error.
 const MOVES: std::ops::Range<f32> = 0.1..4.0;
 
-/// A level's triangles and their error, before they have a place in the mesh.
-pub type Draft = (Vec<u32>, f32);
+/// What the simplifier makes of some triangles. Its indices are into its own lists.
+struct Simplified {
+    indices: Vec<u32>,
+    /// In the piece.
+    vertices: Vec<u32>,
+    positions: Vec<Vec3>,
+    attributes: Vec<f32>,
+    error: f32,
+}
 
 /// One part with only its own vertices, so that work on it does not grow with the rest of the mesh.
 pub struct Piece {
@@ -86,48 +99,84 @@ impl Piece {
             .expect("positions are whole")
     }
 
-    /// The full level, then ever coarser ones for as long as that works. The vertices that are left in each move to
-    /// where they best stand in for those that went, which saves a quarter of the triangles for the same picture.
-    pub fn levels(&mut self) -> Vec<Draft> {
-        // Borders stay where they are, so that no crack opens toward a neighbour at another level.
+    pub fn bounds(&self, indices: &[u32]) -> Aabb {
+        Aabb::around(indices.iter().map(|&vertex| self.positions[vertex as usize]))
+    }
+
+    /// Cuts a long list into patches of neighbouring triangles, for threads to share.
+    pub fn patches(&self, indices: &[u32]) -> Vec<Vec<u32>> {
+        if indices.len() <= 3 * FACES_IN_PATCH {
+            return vec![indices.to_vec()];
+        }
+        let mut boxes = Vec::from_iter(indices.as_chunks::<3>().0.iter().map(|face| (self.bounds(face), *face)));
+        leaves(&mut boxes, FACES_IN_PATCH).into_iter().map(|(_, faces)| faces.into_flattened()).collect()
+    }
+
+    /// The full level, then ever coarser ones for as long as that works. `finish` gets each one's triangles and error,
+    /// while the next is being made.
+    pub fn levels<T: Send>(&mut self, finish: impl Fn(&Self, &[u32], f32) -> T + Sync) -> Vec<T> {
+        let bounds = Aabb::around(self.positions.iter().copied());
+        let to_worst = if self.weights.is_empty() { WORST_OVER_MEAN_ERROR } else { 1.0 };
+        let (mut levels, mut indices, mut error) = (Vec::new(), std::mem::take(&mut self.indices), 0.0f32);
+        loop {
+            let (next, level) = rayon::join(|| self.coarser(&indices), || finish(self, &indices, error));
+            levels.push(level);
+            let Some(patches) = next else { return levels };
+            // Successive errors are at different places, and seldom add up in full.
+            error = error.hypot(to_worst * patches.iter().map(|it| it.error).fold(0.0, f32::max));
+            indices = patches.into_iter().flat_map(|it| self.adopt(it, bounds)).collect();
+        }
+    }
+
+    /// The level after this one, unless it would save too little.
+    fn coarser(&self, indices: &[u32]) -> Option<Vec<Simplified>> {
+        let triangles = Some(indices.len() / 3).filter(|&it| it >= FEWEST_TO_SIMPLIFY)?;
+        let patches = if triangles > MOST_IN_ONE_PATCH { self.patches(indices) } else { vec![indices.to_vec()] };
+        let tenths = if triangles > DENSE { 5 } else { 7 };
+        let patches: Vec<Simplified> = patches.into_par_iter().map(|it| self.simplified(it, tenths)).collect();
+        let count: usize = patches.iter().map(|it| it.indices.len()).sum();
+        (1..=indices.len() / 20 * 17).contains(&count).then_some(patches)
+    }
+
+    /// Aims at so many tenths of the triangles. The vertices that are left move to where they best stand in for those
+    /// that went, which saves a quarter of the triangles for the same picture.
+    fn simplified(&self, mut indices: Vec<u32>, tenths: usize) -> Simplified {
+        // Borders stay where they are, so that no crack opens toward the next patch, or a neighbour at another level.
         // A seam may be crossed, at the price of the error in its attributes.
         let options = SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive;
-        let (bounds, width) = (Aabb::around(self.positions.iter().copied()), self.weights.len());
-        let mut levels = vec![(self.indices.clone(), 0.0f32)];
-        while let Some((last, error)) = levels.last().filter(|(last, _)| last.len() >= 3 * FEWEST_TO_SIMPLIFY) {
-            let (triangles, mut indices, mut added_error) = (last.len() / 3, last.clone(), 0.0);
-            let mut used = renumber(&mut indices);
-            let mut positions: Vec<Vec3> = used.iter().map(|&it| self.positions[it as usize]).collect();
-            let own = |&vertex: &u32| &self.attributes[vertex as usize * width..][..width];
-            let mut attributes: Vec<f32> = used.iter().flat_map(own).copied().collect();
-            let count = meshopt::simplify_with_update(
-                &mut indices,
-                bytemuck::cast_slice_mut(&mut positions),
-                &mut attributes,
-                &self.weights,
-                size_of_val(&self.weights[..]),
-                None,
-                3 * if triangles > DENSE { triangles / 2 } else { triangles * 7 / 10 },
-                f32::MAX,
-                options,
-                Some(&mut added_error),
-            );
-            if count == 0 || count > last.len() / 20 * 17 {
-                break;
+        let (vertices, width, mut error) = (renumber(&mut indices), self.weights.len(), 0.0);
+        let mut positions: Vec<Vec3> = vertices.iter().map(|&it| self.positions[it as usize]).collect();
+        let own = |&vertex: &u32| &self.attributes[vertex as usize * width..][..width];
+        let mut attributes: Vec<f32> = vertices.iter().flat_map(own).copied().collect();
+        let wanted = 3 * (indices.len() / 3 * tenths / 10);
+        let count = meshopt::simplify_with_update(
+            &mut indices,
+            bytemuck::cast_slice_mut(&mut positions),
+            &mut attributes,
+            &self.weights,
+            size_of_val(&self.weights[..]),
+            None,
+            wanted,
+            f32::MAX,
+            options,
+            Some(&mut error),
+        );
+        indices.truncate(count);
+        Simplified { indices, vertices, positions, attributes, error }
+    }
+
+    /// Adds copies of the vertices that have moved, and returns the triangles.
+    fn adopt(&mut self, mut patch: Simplified, bounds: Aabb) -> Vec<u32> {
+        let width = self.weights.len();
+        for (at, (vertex, position)) in patch.vertices.iter_mut().zip(patch.positions).enumerate() {
+            let position = position.clamp(bounds.min.into(), bounds.max.into());
+            if MOVES.contains(&(position.distance(self.positions[*vertex as usize]) / patch.error)) {
+                self.origins.push(self.origins[*vertex as usize]);
+                self.attributes.extend(&patch.attributes[at * width..][..width]);
+                *vertex = self.positions.len() as u32;
+                self.positions.push(position);
             }
-            for (at, (vertex, position)) in used.iter_mut().zip(positions).enumerate() {
-                let position = position.clamp(bounds.min.into(), bounds.max.into());
-                if MOVES.contains(&(position.distance(self.positions[*vertex as usize]) / added_error)) {
-                    self.origins.push(self.origins[*vertex as usize]);
-                    self.attributes.extend(&attributes[at * width..][..width]);
-                    *vertex = self.positions.len() as u32;
-                    self.positions.push(position);
-                }
-            }
-            // Successive errors are at different places, and seldom add up in full.
-            let error = error.hypot(if width == 0 { WORST_OVER_MEAN_ERROR * added_error } else { added_error });
-            levels.push((indices[..count].iter().map(|&it| used[it as usize]).collect(), error));
         }
-        levels
+        patch.indices.iter().map(|&it| patch.vertices[it as usize]).collect()
     }
 }

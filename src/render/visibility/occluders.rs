@@ -3,7 +3,7 @@
 use super::occlusion::OcclusionBuffer;
 use super::pose::PosedScene;
 use crate::render::resources::{DrawStates, GpuScene, ViewKind};
-use crate::scene::{Aabb, Mesh, Occluder};
+use crate::scene::{Aabb, Mesh, Occluder, keep_largest};
 use ash::vk::CullModeFlags as Cull;
 use glam::Affine3A;
 
@@ -65,10 +65,7 @@ pub fn draw_occluders(
             }
         }
     }
-    if found.len() > MOST_TRIED {
-        found.select_nth_unstable_by(MOST_TRIED, |a, b| b.pixels.total_cmp(&a.pixels));
-        found.truncate(MOST_TRIED);
-    }
+    keep_largest(&mut found, MOST_TRIED, |it| it.pixels);
     // From front to back, most turn out to be hidden themselves.
     let mut found: Vec<_> = found.into_iter().map(|it| (buffer.footprint(&it.bounds), it)).collect();
     found.sort_unstable_by(|(a, _), (b, _)| b.max.z.total_cmp(&a.max.z));
