@@ -103,20 +103,21 @@ mod tests {
     use super::super::{Material, Vertices};
     use super::*;
     use glam::Vec3Swizzles;
+    use std::collections::HashSet;
 
-    /// Ripples over the square from 0 to 1, with UVs that equal x and y.
-    fn rippled_sheet() -> Mesh {
-        let point = |at: u32| glam::vec2((at % 81) as f32, (at / 81) as f32) / 80.0;
+    /// Ripples over the square from 0 to 1, with so many vertices along a side, and UVs that equal x and y.
+    fn rippled_sheet(side: u32) -> Mesh {
+        let point = |at: u32| glam::vec2((at % side) as f32, (at / side) as f32) / (side - 1) as f32;
         let lifted = |it: glam::Vec2| it.extend(0.03 * (20.0 * it.x).sin() * (17.0 * it.y).sin());
-        let uvs: Vec<_> = (0..81 * 81).map(point).collect();
+        let uvs: Vec<_> = (0..side * side).map(point).collect();
         let vertices = Vertices {
             positions: uvs.iter().copied().map(lifted).collect(),
             uvs: [uvs, Vec::new()],
             ..Vertices::default()
         };
-        let corners = (0..81 * 80).filter(|at| at % 81 != 80);
-        let mut mesh =
-            Mesh::of_triangles(vertices, corners.flat_map(|at| [0, 1, 82, 0, 82, 81].map(|it| at + it)).collect());
+        let quad = |at: u32| [0, 1, side + 1, 0, side + 1, side].map(|it| at + it);
+        let corners = (0..side * (side - 1)).filter(|at| at % side != side - 1);
+        let mut mesh = Mesh::of_triangles(vertices, corners.flat_map(quad).collect());
         mesh.analyze(&[&Material::default()]);
         mesh.optimize(false, |_| false);
         mesh
@@ -124,7 +125,7 @@ mod tests {
 
     #[test]
     fn coarser_levels_move_copies_of_inner_vertices_and_take_their_uvs_along() {
-        let mesh = rippled_sheet();
+        let mesh = rippled_sheet(81);
         let full = mesh.indices_of(&mesh.parts[0].levels[0]);
         assert!(mesh.vertices.len() == 81 * 81 && full.iter().all(|&it| it < 81 * 81) && mesh.moved.len() > 1000);
         for (position, uv) in mesh.moved.positions.iter().zip(&mesh.moved.uvs[0]) {
@@ -136,8 +137,18 @@ mod tests {
     }
 
     #[test]
+    fn a_part_that_is_simplified_in_patches_has_no_cracks() {
+        let mesh = rippled_sheet(513);
+        let indices = mesh.indices_of(&mesh.parts[0].levels[1]);
+        let edges: HashSet<[u32; 2]> =
+            indices.as_chunks().0.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+        let open = edges.iter().filter(|&&[from, to]| !edges.contains(&[to, from]));
+        assert_eq!((open.count(), indices.len() <= 3 * 512 * 512), (4 * 512, true));
+    }
+
+    #[test]
     fn a_level_is_crude_once_it_has_few_triangles_to_a_ripple() {
-        let mesh = rippled_sheet();
+        let mesh = rippled_sheet(81);
         let crude = Vec::from_iter(mesh.parts[0].levels.iter().filter(|it| it.tolerance == UNSEEN_ERROR));
         assert!(!crude.is_empty() && crude.iter().all(|it| it.indices.len() < 3 * 3000));
     }

@@ -1,7 +1,7 @@
 //! Culling and levels of detail save work and keep the picture.
 
 use crate::outline::has_gap;
-use crate::support::model::Model;
+use crate::support::model::{Model, sphere};
 use crate::support::pixels::difference;
 use crate::support::{FLAT, Studio};
 use inkpass::{BuiltIn, Probe, Scene};
@@ -140,15 +140,10 @@ fn a_near_wall_hides_things_however_many_larger_faces_are_out_of_view() {
 
 #[test]
 fn a_part_that_reaches_behind_the_camera_takes_its_level_from_what_shows() {
-    let ball = |at: u32| {
-        let (around, up) = ((at % 129) as f32 / 128.0 * std::f32::consts::TAU, (at / 129) as f32 / 64.0 * 3.0 + 0.07);
-        [up.sin() * around.sin(), -up.cos(), up.sin() * around.cos()]
-    };
-    let behind = [[0.0, 0.0, 30.0], [1.0, 0.0, 30.0], [0.0, 1.0, 30.0]];
-    let quads = (0..129 * 64).filter(|at| at % 129 < 128).flat_map(|at| [0, 1, 130, 0, 130, 129].map(|it| at + it));
-    let positions: Vec<f32> = (0..129 * 65).map(ball).chain(behind).flatten().collect();
-    let model = Model::of(&positions, &Vec::from_iter(quads.chain(129 * 65..129 * 65 + 3)));
-    let mut studio = Studio::new(model.scene());
+    let (mut positions, mut indices) = sphere(64, 1.0);
+    indices.extend([0, 1, 2].map(|it| positions.len() as u32 / 3 + it));
+    positions.extend([0., 0., 30., 1., 0., 30., 0., 1., 30.]);
+    let mut studio = Studio::new(Model::of(&positions, &indices).scene());
     let view = format!("{FLAT} size=300x1080 camera.position=0,0,20 camera.target=0,0,0");
     let [full, off] = ["full", "off"].map(|it| studio.draw(&format!("{view} optimize={it}")));
     let drawn = triangles(&mut studio, &view, "main");

@@ -18,6 +18,19 @@ pub fn data_uri(bytes: &[u8]) -> String {
     format!("data:application/octet-stream;base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 
+/// The positions and indices of a unit sphere with a seam, from its bottom up to `height` as a share of the way to the top.
+pub fn sphere(rings: u32, height: f32) -> (Vec<f32>, Vec<u32>) {
+    let (mut positions, mut indices, row) = (Vec::new(), Vec::new(), 2 * rings + 1);
+    for at in 0..row * (rings + 1) {
+        let (around, up) = (TAU * (at % row) as f32 / (row - 1) as f32, height * PI * (at / row) as f32 / rings as f32);
+        positions.extend([up.sin() * around.sin(), -up.cos(), up.sin() * around.cos()]);
+        if at % row < row - 1 && at / row < rings {
+            indices.extend([at, at + 1, at + row + 1, at, at + row + 1, at + row]);
+        }
+    }
+    (positions, indices)
+}
+
 impl Model {
     /// One node with one red primitive.
     pub fn of(positions: &[f32], indices: &[u32]) -> Self {
@@ -63,17 +76,8 @@ impl Model {
         )
     }
 
-    /// A unit sphere with a seam, from its bottom up to `height` as a share of the way to the top.
     pub fn sphere(rings: u32, height: f32) -> Self {
-        let (mut positions, mut indices, row) = (Vec::new(), Vec::new(), 2 * rings + 1);
-        for at in 0..row * (rings + 1) {
-            let (around, up) =
-                (TAU * (at % row) as f32 / (row - 1) as f32, height * PI * (at / row) as f32 / rings as f32);
-            positions.extend([up.sin() * around.sin(), -up.cos(), up.sin() * around.cos()]);
-            if at % row < row - 1 && at / row < rings {
-                indices.extend([at, at + 1, at + row + 1, at, at + row + 1, at + row]);
-            }
-        }
+        let (positions, indices) = sphere(rings, height);
         let mut model = Self::of(&positions, &indices);
         model.attribute("NORMAL", "VEC3", &positions);
         model
