@@ -62,3 +62,11 @@ fn a_modelled_outline_is_drawn_but_casts_no_shadow_and_gets_no_outline() {
     assert_eq!(triangles([0.01, 0.01, 0.01, 1.0]), [false, true, false]);
     assert_eq!(triangles([0.5, 0.01, 0.01, 1.0]), [true; 3]);
 }
+
+#[test]
+fn a_modelled_outline_takes_no_light() {
+    let mut studio = Studio::new(Model::sphere(16, 1.0).inside_out().colored([0.02, 0.02, 0.02, 1.0]).scene());
+    let picture = studio.draw("style=cel size=64x64 msaa=1 ground=false paper=#ffffff");
+    let ink = picture[(32, 32)];
+    assert!(ink.0 != WHITE && picture.pixels().all(|it| *it == ink || it.0 == WHITE));
+}

@@ -11,7 +11,7 @@ use crate::gpu::{
     BOTH_STAGES, CacheFlush, Gpu, Image, ImageDesc, Pipeline, PipelineDesc, PipelineLayout, Sampler, SamplerDesc,
     Uploader,
 };
-use crate::render::interface::{AlphaMode, MaterialConstants, bindings};
+use crate::render::interface::{AlphaMode, MaterialConstants, Role, bindings};
 use crate::scene::{Aabb, Alpha, AnimationTime, BoxTree, Effort, Form, Framing, Part, Scene, marks_hull};
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
@@ -195,7 +195,10 @@ pub fn list_objects(scene: &Scene) -> (Vec<Object>, Vec<MaterialVariant>) {
             let is_decal = scene.junctions.decals.contains(&(index, part_index));
             let key = (material, part.topology, part.has, form, hull, is_decal, is_overhead);
             let variant = *known.entry(key).or_insert_with(|| {
-                let own = MaterialVariant::new(scene, &scene.materials[material], part, &is_coverage);
+                let mut own = MaterialVariant::new(scene, &scene.materials[material], part, &is_coverage);
+                if hull == Hull::Modelled && own.is_surface() {
+                    own.features.role = Role::Unlit;
+                }
                 variants.push(MaterialVariant { form, hull, is_decal, is_overhead, ..own });
                 variants.len() - 1
             });

@@ -18,7 +18,7 @@ pub enum Hull {
     Replaced,
     /// It is an artist's hull, whose faces may already have been turned inward.
     Drawn { inside_out: bool },
-    /// It is an outline that was modelled and not marked as a hull. It is drawn as any surface, but is no thing itself.
+    /// It is an outline that was modelled and not marked as a hull. It is drawn unlit, and is no thing itself.
     Modelled,
 }
 
