@@ -100,6 +100,7 @@ impl Mesh {
 
 #[cfg(test)]
 mod tests {
+    use super::super::mesh::{at_corners, face_normal};
     use super::super::{Material, Vertices};
     use super::*;
     use glam::Vec3Swizzles;
@@ -134,6 +135,16 @@ mod tests {
                 "{position} {uv}"
             );
         }
+    }
+
+    #[test]
+    fn few_faces_of_a_level_are_far_steeper_than_the_surface() {
+        let mesh = rippled_sheet(161);
+        let positions = [&mesh.vertices.positions[..], &mesh.moved.positions].concat();
+        let faces = mesh.indices_of(&mesh.parts[0].levels[4]).as_chunks::<3>().0;
+        let is_tilted = |face: &&[u32; 3]| face_normal(at_corners(&positions, *face)).z < 0.7;
+        let tilted = faces.iter().filter(is_tilted).count();
+        assert!(1000 * tilted < faces.len(), "{tilted} of {}", faces.len());
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::Aabb;
 use super::box_tree::leaves;
-use super::mesh::{Attributes, Vertices, pack_color, renumber};
+use super::mesh::{Attributes, Vertices, at_corners, face_normal, pack_color, renumber};
 use glam::{Vec2, Vec3, Vec4};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use rayon::prelude::*;
@@ -18,9 +18,11 @@ const FACES_IN_PATCH: usize = 1 << 16;
 /// The simplifier averages its error over an area, and the worst point strays further. Where it also weighs
 /// attributes, they add about as much.
 const WORST_OVER_MEAN_ERROR: f32 = 1.6;
-/// A vertex moves only if it is by between these multiples of its level's error. Less would not repay a copy of it,
-/// and the simplifier does not count the move in that error.
-const MOVES: std::ops::Range<f32> = 0.1..4.0;
+/// In multiples of a level's error. A shorter move would not repay a copy of the vertex.
+const LEAST_MOVE: f32 = 0.1;
+/// Likewise, how far a vertex may move out of its faces' planes, which the simplifier does not count in that error.
+/// Moves along them are not limited: to hold one back while its neighbours move would fold the faces between.
+const MOST_RISE: f32 = 4.0;
 
 /// What the simplifier makes of some triangles. Its indices are into its own lists.
 struct Simplified {
@@ -30,6 +32,20 @@ struct Simplified {
     positions: Vec<Vec3>,
     attributes: Vec<f32>,
     error: f32,
+}
+
+impl Simplified {
+    /// For each vertex, how far its place among `old` lies from the planes of its faces.
+    fn rises(&self, old: &[Vec3]) -> Vec<f32> {
+        let mut rises = vec![0.0f32; self.vertices.len()];
+        for face in self.indices.as_chunks::<3>().0 {
+            let normal = face_normal(at_corners(&self.positions, face));
+            for at in face.map(|it| it as usize) {
+                rises[at] = rises[at].max(normal.dot(self.positions[at] - old[self.vertices[at] as usize]).abs());
+            }
+        }
+        rises
+    }
 }
 
 /// One part with only its own vertices, so that work on it does not grow with the rest of the mesh.
@@ -167,10 +183,11 @@ impl Piece {
 
     /// Adds copies of the vertices that have moved, and returns the triangles.
     fn adopt(&mut self, mut patch: Simplified, bounds: Aabb) -> Vec<u32> {
-        let width = self.weights.len();
+        let (width, rises) = (self.weights.len(), patch.rises(&self.positions));
         for (at, (vertex, position)) in patch.vertices.iter_mut().zip(patch.positions).enumerate() {
             let position = position.clamp(bounds.min.into(), bounds.max.into());
-            if MOVES.contains(&(position.distance(self.positions[*vertex as usize]) / patch.error)) {
+            let distance = position.distance(self.positions[*vertex as usize]);
+            if distance > LEAST_MOVE * patch.error && rises[at] < MOST_RISE * patch.error {
                 self.origins.push(self.origins[*vertex as usize]);
                 self.attributes.extend(&patch.attributes[at * width..][..width]);
                 *vertex = self.positions.len() as u32;
