@@ -1,6 +1,7 @@
 //! Cuts a level into clusters, which are culled one by one.
 
 use super::Aabb;
+use super::box_tree::leaves;
 use super::mesh::{Cluster, FaceKind, Mesh, Topology, Vertices, at_corners, face_area, face_normal};
 use super::simplify::{FEWEST_TO_SIMPLIFY, Piece};
 use glam::Vec3;
@@ -10,6 +11,8 @@ use std::collections::BTreeMap;
 /// A face that is this many times the size of its mesh's mean one goes in a cluster of at most so many. Such faces
 /// fill most of the picture, so it pays to cull and sort them more finely.
 const LARGE_FACES: [(f32, usize); 2] = [(256.0, 2), (64.0, 8)];
+/// A large mesh is first cut into this many neighbours at most, for threads to share.
+const FACES_IN_JOB: usize = 1 << 16;
 /// For a single frame, a part of this many triangles or fewer keeps the file's order, which decides between layers
 /// that lie in one plane.
 const MOST_UNCUT: usize = 256;
@@ -99,6 +102,10 @@ impl Piece {
         }
     }
 
+    fn bounds(&self, indices: &[u32]) -> Aabb {
+        Aabb::around(indices.iter().map(|&vertex| self.positions[vertex as usize]))
+    }
+
     /// Runs of at most so many triangles that lie together, each in the order that suits the vertex cache.
     fn neighbours(&self, indices: &[u32], most: usize) -> Vec<Vec<u32>> {
         let run = |meshlet: meshopt::Meshlet<'_>| {
@@ -106,10 +113,14 @@ impl Piece {
             let corners = meshopt::optimize_vertex_cache(&corners, meshlet.vertices.len());
             corners.into_iter().map(|corner| meshlet.vertices[corner as usize]).collect()
         };
-        let runs = |indices: Vec<u32>| {
-            let meshlets = meshopt::build_meshlets_spatial(&indices, &self.adapter(), 128, most.div_ceil(4), most, 0.0);
+        let runs = |indices: &[u32]| {
+            let meshlets = meshopt::build_meshlets_spatial(indices, &self.adapter(), 128, most.div_ceil(4), most, 0.0);
             Vec::from_iter(meshlets.iter().map(run))
         };
-        self.patches(indices).into_par_iter().flat_map(runs).collect()
+        if indices.len() <= 3 * FACES_IN_JOB {
+            return runs(indices);
+        }
+        let mut boxes = Vec::from_iter(indices.as_chunks::<3>().0.iter().map(|face| (self.bounds(face), *face)));
+        leaves(&mut boxes, FACES_IN_JOB).into_par_iter().flat_map(|(_, faces)| runs(faces.as_flattened())).collect()
     }
 }

@@ -104,7 +104,6 @@ mod tests {
     use super::super::{Material, Vertices};
     use super::*;
     use glam::Vec3Swizzles;
-    use std::collections::HashSet;
 
     /// Ripples over the square from 0 to 1, with so many vertices along a side, and UVs that equal x and y.
     fn rippled_sheet(side: u32) -> Mesh {
@@ -145,16 +144,6 @@ mod tests {
         let is_tilted = |face: &&[u32; 3]| face_normal(at_corners(&positions, *face)).z < 0.7;
         let tilted = faces.iter().filter(is_tilted).count();
         assert!(1000 * tilted < faces.len(), "{tilted} of {}", faces.len());
-    }
-
-    #[test]
-    fn a_part_that_is_simplified_in_patches_has_no_cracks() {
-        let mesh = rippled_sheet(513);
-        let indices = mesh.indices_of(&mesh.parts[0].levels[1]);
-        let edges: HashSet<[u32; 2]> =
-            indices.as_chunks().0.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
-        let open = edges.iter().filter(|&&[from, to]| !edges.contains(&[to, from]));
-        assert_eq!((open.count(), indices.len() <= 3 * 512 * 512), (4 * 512, true));
     }
 
     #[test]

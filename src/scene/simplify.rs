@@ -1,20 +1,14 @@
 //! A part's levels of detail.
 
 use super::Aabb;
-use super::box_tree::leaves;
 use super::mesh::{Attributes, Vertices, at_corners, face_normal, pack_color, renumber};
 use glam::{Vec2, Vec3, Vec4};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
-use rayon::prelude::*;
 
 /// A level with fewer triangles than this is not worth simplifying.
 pub const FEWEST_TO_SIMPLIFY: usize = 96;
 /// Above this many triangles each level halves the last. Below, finer steps cost little to make and fit a view better.
 const DENSE: usize = 250_000;
-/// A larger level is simplified in patches, on several threads. Each patch loses the same share, whatever its detail,
-/// which would spoil the smaller levels that most views draw.
-const MOST_IN_ONE_PATCH: usize = 500_000;
-const FACES_IN_PATCH: usize = 1 << 16;
 /// The simplifier averages its error over an area, and the worst point strays further. Where it also weighs
 /// attributes, they add about as much.
 const WORST_OVER_MEAN_ERROR: f32 = 1.6;
@@ -24,7 +18,7 @@ const LEAST_MOVE: f32 = 0.1;
 /// Moves along them are not limited: to hold one back while its neighbours move would fold the faces between.
 const MOST_RISE: f32 = 4.0;
 
-/// What the simplifier makes of some triangles. Its indices are into its own lists.
+/// What the simplifier makes of a level. Its indices are into its own lists.
 struct Simplified {
     indices: Vec<u32>,
     /// In the piece.
@@ -115,19 +109,6 @@ impl Piece {
             .expect("positions are whole")
     }
 
-    pub fn bounds(&self, indices: &[u32]) -> Aabb {
-        Aabb::around(indices.iter().map(|&vertex| self.positions[vertex as usize]))
-    }
-
-    /// Cuts a long list into patches of neighbouring triangles, for threads to share.
-    pub fn patches(&self, indices: &[u32]) -> Vec<Vec<u32>> {
-        if indices.len() <= 3 * FACES_IN_PATCH {
-            return vec![indices.to_vec()];
-        }
-        let mut boxes = Vec::from_iter(indices.as_chunks::<3>().0.iter().map(|face| (self.bounds(face), *face)));
-        leaves(&mut boxes, FACES_IN_PATCH).into_iter().map(|(_, faces)| faces.into_flattened()).collect()
-    }
-
     /// The full level, then ever coarser ones for as long as that works. `finish` gets each one's triangles and error,
     /// while the next is being made.
     pub fn levels<T: Send>(&mut self, finish: impl Fn(&Self, &[u32], f32) -> T + Sync) -> Vec<T> {
@@ -137,34 +118,25 @@ impl Piece {
         loop {
             let (next, level) = rayon::join(|| self.coarser(&indices), || finish(self, &indices, error));
             levels.push(level);
-            let Some(patches) = next else { return levels };
+            let Some(next) = next else { return levels };
             // Successive errors are at different places, and seldom add up in full.
-            error = error.hypot(to_worst * patches.iter().map(|it| it.error).fold(0.0, f32::max));
-            indices = patches.into_iter().flat_map(|it| self.adopt(it, bounds)).collect();
+            error = error.hypot(to_worst * next.error);
+            indices = self.adopt(next, bounds);
         }
     }
 
-    /// The level after this one, unless it would save too little.
-    fn coarser(&self, indices: &[u32]) -> Option<Vec<Simplified>> {
-        let triangles = Some(indices.len() / 3).filter(|&it| it >= FEWEST_TO_SIMPLIFY)?;
-        let patches = if triangles > MOST_IN_ONE_PATCH { self.patches(indices) } else { vec![indices.to_vec()] };
-        let tenths = if triangles > DENSE { 5 } else { 7 };
-        let patches: Vec<Simplified> = patches.into_par_iter().map(|it| self.simplified(it, tenths)).collect();
-        let count: usize = patches.iter().map(|it| it.indices.len()).sum();
-        (1..=indices.len() / 20 * 17).contains(&count).then_some(patches)
-    }
-
-    /// Aims at so many tenths of the triangles. The vertices that are left move to where they best stand in for those
-    /// that went, which saves a quarter of the triangles for the same picture.
-    fn simplified(&self, mut indices: Vec<u32>, tenths: usize) -> Simplified {
-        // Borders stay where they are, so that no crack opens toward the next patch, or a neighbour at another level.
+    /// The level after this one, unless it would save too little. The vertices that are left move to where they best
+    /// stand in for those that went, which saves a quarter of the triangles for the same picture.
+    fn coarser(&self, last: &[u32]) -> Option<Simplified> {
+        let triangles = Some(last.len() / 3).filter(|&it| it >= FEWEST_TO_SIMPLIFY)?;
+        // Borders stay where they are, so that no crack opens toward a neighbour at another level.
         // A seam may be crossed, at the price of the error in its attributes.
         let options = SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive;
-        let (vertices, width, mut error) = (renumber(&mut indices), self.weights.len(), 0.0);
+        let (mut indices, mut error) = (last.to_vec(), 0.0);
+        let (vertices, width) = (renumber(&mut indices), self.weights.len());
         let mut positions: Vec<Vec3> = vertices.iter().map(|&it| self.positions[it as usize]).collect();
         let own = |&vertex: &u32| &self.attributes[vertex as usize * width..][..width];
         let mut attributes: Vec<f32> = vertices.iter().flat_map(own).copied().collect();
-        let wanted = 3 * (indices.len() / 3 * tenths / 10);
         let count = meshopt::simplify_with_update(
             &mut indices,
             bytemuck::cast_slice_mut(&mut positions),
@@ -172,28 +144,29 @@ impl Piece {
             &self.weights,
             size_of_val(&self.weights[..]),
             None,
-            wanted,
+            3 * if triangles > DENSE { triangles / 2 } else { triangles * 7 / 10 },
             f32::MAX,
             options,
             Some(&mut error),
         );
         indices.truncate(count);
-        Simplified { indices, vertices, positions, attributes, error }
+        let saves_enough = count > 0 && count <= last.len() / 20 * 17;
+        saves_enough.then_some(Simplified { indices, vertices, positions, attributes, error })
     }
 
     /// Adds copies of the vertices that have moved, and returns the triangles.
-    fn adopt(&mut self, mut patch: Simplified, bounds: Aabb) -> Vec<u32> {
-        let (width, rises) = (self.weights.len(), patch.rises(&self.positions));
-        for (at, (vertex, position)) in patch.vertices.iter_mut().zip(patch.positions).enumerate() {
+    fn adopt(&mut self, mut level: Simplified, bounds: Aabb) -> Vec<u32> {
+        let (width, rises) = (self.weights.len(), level.rises(&self.positions));
+        for (at, (vertex, position)) in level.vertices.iter_mut().zip(level.positions).enumerate() {
             let position = position.clamp(bounds.min.into(), bounds.max.into());
             let distance = position.distance(self.positions[*vertex as usize]);
-            if distance > LEAST_MOVE * patch.error && rises[at] < MOST_RISE * patch.error {
+            if distance > LEAST_MOVE * level.error && rises[at] < MOST_RISE * level.error {
                 self.origins.push(self.origins[*vertex as usize]);
-                self.attributes.extend(&patch.attributes[at * width..][..width]);
+                self.attributes.extend(&level.attributes[at * width..][..width]);
                 *vertex = self.positions.len() as u32;
                 self.positions.push(position);
             }
         }
-        patch.indices.iter().map(|&it| patch.vertices[it as usize]).collect()
+        level.indices.iter().map(|&it| level.vertices[it as usize]).collect()
     }
 }

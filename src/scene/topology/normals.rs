@@ -26,7 +26,7 @@ fn corner_angles(corners: [u32; 3], positions: &[Vec3]) -> [f32; 3] {
 }
 
 /// For each position, the sum of these faces' normals weighted by their angles there, and the sum of the angles.
-/// A face with no normal has no hull, and so leaves none at its corners.
+/// A face whose normal is `None` has no hull, and so leaves none at its corners.
 fn weighted_sums(all: &Faces, positions: &[Vec3], faces: impl Iterator<Item = ([u32; 3], Option<Vec3>)>) -> Vec<Vec4> {
     let mut sums = vec![Vec4::ZERO; all.id_count];
     for (corners, normal) in faces.filter(|(_, normal)| *normal != Some(Vec3::ZERO)) {
