@@ -3,7 +3,7 @@
 use super::Aabb;
 use super::box_tree::leaves;
 use super::mesh::{Cluster, FaceKind, Mesh, Topology, Vertices, at_corners, face_area, face_normal};
-use super::simplify::{FEWEST_TO_SIMPLIFY, Piece};
+use super::simplify::{FEWEST_TO_SIMPLIFY, Piece, adapter};
 use glam::Vec3;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -92,7 +92,7 @@ impl Piece {
     }
 
     fn cluster(&self, indices: &[u32], kind: FaceKind) -> Cluster {
-        let cone = meshopt::compute_cluster_bounds(indices, &self.adapter());
+        let cone = meshopt::compute_cluster_bounds(indices, &adapter(&self.positions));
         Cluster {
             indices: 0..indices.len() as u32,
             bounds: self.bounds(indices),
@@ -114,7 +114,8 @@ impl Piece {
             corners.into_iter().map(|corner| meshlet.vertices[corner as usize]).collect()
         };
         let runs = |indices: &[u32]| {
-            let meshlets = meshopt::build_meshlets_spatial(indices, &self.adapter(), 128, most.div_ceil(4), most, 0.0);
+            let meshlets =
+                meshopt::build_meshlets_spatial(indices, &adapter(&self.positions), 128, most.div_ceil(4), most, 0.0);
             Vec::from_iter(meshlets.iter().map(run))
         };
         if indices.len() <= 3 * FACES_IN_JOB {

@@ -14,9 +14,10 @@ const DENSE: usize = 250_000;
 const WORST_OVER_MEAN_ERROR: f32 = 1.6;
 /// In multiples of a level's error. A shorter move would not repay a copy of the vertex.
 const LEAST_MOVE: f32 = 0.1;
-/// Likewise, how far a vertex may move out of its faces' planes, which the simplifier does not count in that error.
-/// Moves along them are not limited: to hold one back while its neighbours move would fold the faces between.
-const MOST_RISE: f32 = 4.0;
+/// Likewise, how much of a move may show, since the simplifier does not count it in that error.
+const MOST_SHOWN: f32 = 4.0;
+/// A move counts this many times over on a seam, which may be the sharp edge of a colour.
+const ON_SEAM: f32 = 4.0;
 
 /// What the simplifier makes of a level. Its indices are into its own lists.
 struct Simplified {
@@ -29,17 +30,27 @@ struct Simplified {
 }
 
 impl Simplified {
-    /// For each vertex, how far its place among `old` lies from the planes of its faces.
-    fn rises(&self, old: &[Vec3]) -> Vec<f32> {
-        let mut rises = vec![0.0f32; self.vertices.len()];
+    /// For each vertex, how much of its move from its place among `old` can show. A slide along its faces cannot,
+    /// and to hold it back while its neighbours move would fold them. On a seam, every move can.
+    fn shown_moves(&self, old: &[Vec3]) -> Vec<f32> {
+        let moved = |at: usize| self.positions[at] - old[self.vertices[at] as usize];
+        let mut shown = vec![0.0f32; self.vertices.len()];
         for face in self.indices.as_chunks::<3>().0 {
             let normal = face_normal(at_corners(&self.positions, face));
             for at in face.map(|it| it as usize) {
-                rises[at] = rises[at].max(normal.dot(self.positions[at] - old[self.vertices[at] as usize]).abs());
+                shown[at] = shown[at].max(normal.dot(moved(at)).abs());
             }
         }
-        rises
+        let first_here = meshopt::generate_position_remap(&adapter(&self.positions));
+        for (at, first) in first_here.into_iter().enumerate().filter(|&(at, first)| at != first as usize) {
+            [shown[at], shown[first as usize]] = [ON_SEAM * moved(at).length(); 2];
+        }
+        shown
     }
+}
+
+pub fn adapter(positions: &[Vec3]) -> VertexDataAdapter<'_> {
+    VertexDataAdapter::new(bytemuck::cast_slice(positions), size_of::<Vec3>(), 0).expect("positions are whole")
 }
 
 /// One part with only its own vertices, so that work on it does not grow with the rest of the mesh.
@@ -99,14 +110,9 @@ impl Piece {
 
     /// The same faces with one vertex at each position, and no other attribute.
     pub fn shape(&self, vertices: &Vertices) -> Self {
-        let first_here = meshopt::generate_position_remap(&self.adapter());
+        let first_here = meshopt::generate_position_remap(&adapter(&self.positions));
         let welded = self.indices.iter().map(|&index| self.origins[first_here[index as usize] as usize]);
         Self::cut(vertices, Attributes::default(), welded.collect())
-    }
-
-    pub fn adapter(&self) -> VertexDataAdapter<'_> {
-        VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), size_of::<Vec3>(), 0)
-            .expect("positions are whole")
     }
 
     /// The full level, then ever coarser ones for as long as that works. `finish` gets each one's triangles and error,
@@ -156,11 +162,11 @@ impl Piece {
 
     /// Adds copies of the vertices that have moved, and returns the triangles.
     fn adopt(&mut self, mut level: Simplified, bounds: Aabb) -> Vec<u32> {
-        let (width, rises) = (self.weights.len(), level.rises(&self.positions));
+        let (width, shown) = (self.weights.len(), level.shown_moves(&self.positions));
         for (at, (vertex, position)) in level.vertices.iter_mut().zip(level.positions).enumerate() {
             let position = position.clamp(bounds.min.into(), bounds.max.into());
             let distance = position.distance(self.positions[*vertex as usize]);
-            if distance > LEAST_MOVE * level.error && rises[at] < MOST_RISE * level.error {
+            if distance > LEAST_MOVE * level.error && shown[at] < MOST_SHOWN * level.error {
                 self.origins.push(self.origins[*vertex as usize]);
                 self.attributes.extend(&level.attributes[at * width..][..width]);
                 *vertex = self.positions.len() as u32;
