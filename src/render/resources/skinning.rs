@@ -20,7 +20,7 @@ pub struct Skinning {
     pub rest: Buffer,
     /// For each instance that morphs, where its own rest vertices start.
     pub first_rest: Vec<usize>,
-    /// For each part of each mesh that deforms, at rest.
+    /// For each part of each skinned mesh, at rest. One that morphs gets them from its morpher.
     pub bounds: Vec<Vec<JointBounds>>,
     /// For each mesh, if it has morph targets.
     pub morphers: Vec<Option<Morpher>>,
@@ -98,7 +98,9 @@ impl Skinning {
             &pass_module("skinning.comp"),
             &Vec::from_iter(SKINNING_BINDINGS.into_iter().zip(buffers)),
         )?;
-        let bounds = scene.meshes.iter().map(|it| if it.deforms() { it.joint_bounds() } else { Vec::new() }).collect();
+        let is_only_skinned = |mesh: &Mesh| mesh.deforms() && mesh.vertices.morphs.is_empty();
+        let bounds =
+            scene.meshes.iter().map(|it| if is_only_skinned(it) { it.joint_bounds() } else { Vec::new() }).collect();
         let morpher = |mesh: &Mesh| (!mesh.vertices.morphs.is_empty()).then(|| Morpher::new(mesh));
         let (morphers, groups) = (scene.meshes.iter().map(morpher).collect(), jobs.len() as u32);
         Ok(Some(Self { pipeline, groups, joints, rest, first_rest, bounds, morphers, _constant: constant }))
