@@ -1,8 +1,9 @@
 //! Culling and levels of detail save work and keep the picture.
 
 use crate::outline::has_gap;
+use crate::shadows::STARK;
 use crate::support::model::{Model, sphere};
-use crate::support::pixels::difference;
+use crate::support::pixels::{BLACK, count, difference};
 use crate::support::{FLAT, Studio};
 use inkpass::{BuiltIn, Probe, Scene};
 use serde_json::json;
@@ -148,6 +149,20 @@ fn a_part_that_reaches_behind_the_camera_takes_its_level_from_what_shows() {
     let [full, off] = ["full", "off"].map(|it| studio.draw(&format!("{view} optimize={it}")));
     let drawn = triangles(&mut studio, &view, "main");
     assert!(drawn < 4000 && difference(&full, &off, [255; 3]) < 3.0, "{drawn}");
+}
+
+#[test]
+fn a_thin_bar_keeps_its_shadow_where_texels_are_larger_than_pixels() {
+    let (mut positions, indices) = sphere(16, 1.0);
+    positions.as_chunks_mut().0.iter_mut().for_each(|[x, y, _]| [*x, *y] = [0.02 * *x, 0.02 * *y]);
+    let nodes = json!([{ "mesh": 0, "translation": [0, 0.3, 0] }, { "mesh": 1, "scale": [1, 0.01, 1] }]);
+    let mut studio = Studio::new(Model::of(&positions, &indices).and(Model::cube()).with_nodes(nodes).scene());
+    let view = format!("{FLAT} {STARK} size=600x600 ground=false camera.position=0,4,0.01 light.direction=-1,1,0");
+    for cascades in [1, 2] {
+        let settings = format!("{view} shadow.size={} shadow.cascades={cascades}", 128 / cascades);
+        let [full, off] = ["full", "off"].map(|it| count(&studio.draw(&format!("{settings} optimize={it}")), BLACK));
+        assert!(off > 2000 && 10 * full > 9 * off, "{full} of {off}");
+    }
 }
 
 #[test]

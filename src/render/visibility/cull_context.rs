@@ -17,6 +17,8 @@ use glam::{Mat4, Vec3, Vec4};
 pub struct CullContext<'a> {
     pub frustum: &'a Frustum,
     pub cascades: Vec<Cascade>,
+    /// A pixel's size in the world, where the scene is nearest.
+    pub finest_pixel: f32,
     /// How far an outline may reach, in pixels: an object out of view may have its outline in view.
     margin: f32,
     wide_frustum: Frustum,
@@ -31,7 +33,7 @@ impl<'a> CullContext<'a> {
         scene @ (_, states, posed): (&GpuScene, &DrawStates, &PosedScene),
         config: &RenderConfig,
         (frustum, uniforms): (&'a Frustum, &FrameUniforms),
-        (Visibility { fit, mut cascades, visible }, of_objects): (Visibility, &[ObjectVisibility]),
+        (Visibility { fit, mut cascades, visible, finest_pixel }, of_objects): (Visibility, &[ObjectVisibility]),
         [camera, light]: &'a mut [OcclusionBuffer; 2],
     ) -> Self {
         let eye = frustum.camera.eye;
@@ -62,6 +64,7 @@ impl<'a> CullContext<'a> {
         Self {
             frustum,
             cascades,
+            finest_pixel,
             margin,
             wide_frustum: Frustum::new(frustum.camera, config.size, margin),
             camera,

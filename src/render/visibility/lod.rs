@@ -6,10 +6,11 @@ use crate::render::resources::{Batching, ViewKind};
 use crate::scene::{Cluster, Level, UNSEEN_ERROR};
 use glam::Affine3A;
 
-/// For a shadow, in texels. Most points stray by under half of it, which is how far `sunlight.glsl` lifts them.
+/// For a shadow, in texels, or in pixels if those are smaller. Most points stray by under half of it, which is how far
+/// `sunlight.glsl` lifts them.
 const SHADOW_TOLERANCE: f32 = 3.0;
-/// The same where there are cascades. Their texels are larger than pixels, so a thin bar would lose its shadow.
-const CASCADE_TOLERANCE: f32 = 1.0;
+/// In texels, however large they are on screen. With more, a thin bar would lose its shadow.
+const LEAST_SHADOW_TOLERANCE: f32 = 0.25;
 /// The height of picture that a level's tolerance is for.
 const FULL_HEIGHT: f32 = 1080.0;
 /// A tolerance is for the nearest point of an object's box, and most of an object is further. A cluster's is not.
@@ -35,26 +36,31 @@ impl<'a> LodSelector<'a> {
         object: &RenderObject,
         placement: &Affine3A,
     ) -> &'l Level {
-        let (coarser, frustum) = (&levels[1..], self.context.frustum);
-        if let ViewKind::Light(cascade) = state.view {
-            let texels = if self.context.cascades.len() == 1 { SHADOW_TOLERANCE } else { CASCADE_TOLERANCE };
-            let most_error = texels * self.context.cascades[cascade].transform.w;
-            return coarser.iter().rfind(|it| it.error * object.stretch <= most_error).unwrap_or(&levels[0]);
-        }
-        let [nearest, furthest] = frustum.depth_range(&object.bounds).map(|depth| frustum.pixel_size_at_depth(depth));
-        let is_fine_enough = |level: &&Level| {
-            let error = level.error * object.stretch;
-            let least_pixel_size = error / (self.share * level.tolerance).max(UNSEEN_ERROR);
-            // A part may reach all around the camera, and yet show only in the distance.
-            // What is hidden still counts, so that occlusion culling never changes the picture.
-            let is_far_or_unseen = |cluster: &Cluster| {
-                let bounds = cluster.bounds.transformed(placement).grown(error);
-                let is_seen = || frustum.touches(&bounds) || (state.has_margin && self.context.is_near_view(&bounds));
-                CLUSTER_SHARE * frustum.pixel_size_at(&bounds) >= least_pixel_size || !is_seen()
-            };
-            let may_show_far = CLUSTER_SHARE * furthest >= least_pixel_size && !level.clusters.is_empty();
-            nearest >= least_pixel_size || (may_show_far && level.clusters.iter().all(is_far_or_unseen))
+        let is_fine_enough = |level: &&Level| match state.view {
+            ViewKind::Light(cascade) => level.error * object.stretch <= self.shadow_tolerance(cascade),
+            ViewKind::Camera => self.suits_camera(level, state, object, placement),
         };
-        coarser.iter().rfind(is_fine_enough).unwrap_or(&levels[0])
+        levels[1..].iter().rfind(is_fine_enough).unwrap_or(&levels[0])
+    }
+
+    fn shadow_tolerance(&self, cascade: usize) -> f32 {
+        let texel = self.context.cascades[cascade].transform.w;
+        (SHADOW_TOLERANCE * texel.min(self.context.finest_pixel)).max(LEAST_SHADOW_TOLERANCE * texel)
+    }
+
+    fn suits_camera(&self, level: &Level, state: &Batching, object: &RenderObject, placement: &Affine3A) -> bool {
+        let frustum = self.context.frustum;
+        let [nearest, furthest] = frustum.depth_range(&object.bounds).map(|depth| frustum.pixel_size_at_depth(depth));
+        let error = level.error * object.stretch;
+        let least_pixel_size = error / (self.share * level.tolerance).max(UNSEEN_ERROR);
+        // A part may reach all around the camera, and yet show only in the distance.
+        // What is hidden still counts, so that occlusion culling never changes the picture.
+        let is_far_or_unseen = |cluster: &Cluster| {
+            let bounds = cluster.bounds.transformed(placement).grown(error);
+            let is_seen = || frustum.touches(&bounds) || (state.has_margin && self.context.is_near_view(&bounds));
+            CLUSTER_SHARE * frustum.pixel_size_at(&bounds) >= least_pixel_size || !is_seen()
+        };
+        let may_show_far = CLUSTER_SHARE * furthest >= least_pixel_size && !level.clusters.is_empty();
+        nearest >= least_pixel_size || (may_show_far && level.clusters.iter().all(is_far_or_unseen))
     }
 }

@@ -28,6 +28,8 @@ pub struct Visibility {
     pub cascades: Vec<Cascade>,
     /// Around the objects in view, and the ground.
     pub visible: Aabb,
+    /// A pixel's size in the world, where the objects in view are nearest.
+    pub finest_pixel: f32,
 }
 
 impl Visibility {
@@ -61,7 +63,7 @@ impl Visibility {
         }));
 
         let pixel_at = |bounds: &Aabb| if bounds.is_empty() { 0.0 } else { frustum.pixel_size_at(bounds) };
-        let visible = visible.union(ground);
+        let (finest_pixel, visible) = (pixel_at(&visible), visible.union(ground));
         if !visible.is_empty() {
             let view = frustum.corners_around(&visible).map(|corner| to_light.transform_point3(corner));
             receivers = receivers.intersection(Aabb::around(view));
@@ -85,6 +87,6 @@ impl Visibility {
         let coarsest = Cascade::new(for_view.region, Vec4::new(1.0, 0.0, 0.0, fit.resolution()), 1.0);
         let mut cascades: Vec<Cascade> = [coarsest].into_iter().chain(finer).collect();
         (1..cascades.len()).for_each(|at| cascades[at - 1].hole = cascades[at].square(CASCADE_CORE * share));
-        Self { fit, cascades, visible }
+        Self { fit, cascades, visible, finest_pixel }
     }
 }
