@@ -36,31 +36,40 @@ impl<'a> LodSelector<'a> {
         object: &RenderObject,
         placement: &Affine3A,
     ) -> &'l Level {
-        let is_fine_enough = |level: &&Level| match state.view {
-            ViewKind::Light(cascade) => level.error * object.stretch <= self.shadow_tolerance(cascade),
-            ViewKind::Camera => self.suits_camera(level, state, object, placement),
+        let coarsest = match state.view {
+            ViewKind::Light(cascade) => self.for_shadow(&levels[1..], cascade, object),
+            ViewKind::Camera => self.for_camera(&levels[1..], state, object, placement),
         };
-        levels[1..].iter().rfind(is_fine_enough).unwrap_or(&levels[0])
+        coarsest.unwrap_or(&levels[0])
     }
 
-    fn shadow_tolerance(&self, cascade: usize) -> f32 {
+    fn for_shadow<'l>(&self, levels: &'l [Level], cascade: usize, object: &RenderObject) -> Option<&'l Level> {
         let texel = self.context.cascades[cascade].transform.w;
-        (SHADOW_TOLERANCE * texel.min(self.context.finest_pixel)).max(LEAST_SHADOW_TOLERANCE * texel)
+        let most_error = (SHADOW_TOLERANCE * texel.min(self.context.finest_pixel)).max(LEAST_SHADOW_TOLERANCE * texel);
+        levels.iter().rfind(|it| it.error * object.stretch <= most_error)
     }
 
-    fn suits_camera(&self, level: &Level, state: &Batching, object: &RenderObject, placement: &Affine3A) -> bool {
+    fn for_camera<'l>(
+        &self,
+        levels: &'l [Level],
+        state: &Batching,
+        object: &RenderObject,
+        placement: &Affine3A,
+    ) -> Option<&'l Level> {
         let frustum = self.context.frustum;
         let [nearest, furthest] = frustum.depth_range(&object.bounds).map(|depth| frustum.pixel_size_at_depth(depth));
-        let error = level.error * object.stretch;
-        let least_pixel_size = error / (self.share * level.tolerance).max(UNSEEN_ERROR);
-        // A part may reach all around the camera, and yet show only in the distance.
-        // What is hidden still counts, so that occlusion culling never changes the picture.
-        let is_far_or_unseen = |cluster: &Cluster| {
-            let bounds = cluster.bounds.transformed(placement).grown(error);
-            let is_seen = || frustum.touches(&bounds) || (state.has_margin && self.context.is_near_view(&bounds));
-            CLUSTER_SHARE * frustum.pixel_size_at(&bounds) >= least_pixel_size || !is_seen()
-        };
-        let may_show_far = CLUSTER_SHARE * furthest >= least_pixel_size && !level.clusters.is_empty();
-        nearest >= least_pixel_size || (may_show_far && level.clusters.iter().all(is_far_or_unseen))
+        levels.iter().rfind(|level| {
+            let error = level.error * object.stretch;
+            let least_pixel_size = error / (self.share * level.tolerance).max(UNSEEN_ERROR);
+            // A part may reach all around the camera, and yet show only in the distance.
+            // What is hidden still counts, so that occlusion culling never changes the picture.
+            let is_far_or_unseen = |cluster: &Cluster| {
+                let bounds = cluster.bounds.transformed(placement).grown(error);
+                let is_seen = || frustum.touches(&bounds) || (state.has_margin && self.context.is_near_view(&bounds));
+                CLUSTER_SHARE * frustum.pixel_size_at(&bounds) >= least_pixel_size || !is_seen()
+            };
+            let may_show_far = CLUSTER_SHARE * furthest >= least_pixel_size && !level.clusters.is_empty();
+            nearest >= least_pixel_size || (may_show_far && level.clusters.iter().all(is_far_or_unseen))
+        })
     }
 }

@@ -14,6 +14,8 @@ const LEAST_SHARE: f32 = 5e-5;
 const LEAST_PIXELS: f32 = 32.0;
 /// Of the occluders in a view, only so many of the largest are tried.
 const MOST_TRIED: usize = 500;
+/// If their largest faces add up to less of the view than this, they hide too little to be worth drawing.
+const LEAST_COVER: f32 = 0.1;
 
 /// An occluder of one object.
 struct Candidate<'a> {
@@ -66,6 +68,9 @@ pub fn draw_occluders(
         }
     }
     keep_largest(&mut found, MOST_TRIED, |it| it.pixels);
+    if found.iter().map(|it| it.pixels).sum::<f32>() < LEAST_COVER * buffer.pixels() {
+        return;
+    }
     // From front to back, most turn out to be hidden themselves.
     let mut found: Vec<_> = found.into_iter().map(|it| (buffer.footprint(&it.bounds), it)).collect();
     found.sort_unstable_by(|(a, _), (b, _)| b.max.z.total_cmp(&a.max.z));
