@@ -161,6 +161,10 @@ pub struct Part {
 }
 
 impl Part {
+    pub fn has_clusters(&self) -> bool {
+        !self.levels[0].clusters.is_empty()
+    }
+
     pub fn levels_of_shape(&self) -> &[Level] {
         if self.shapes.is_empty() { &self.levels } else { &self.shapes }
     }

@@ -26,7 +26,7 @@ pub struct Object {
     pub part: u32,
     pub material: u32,
     pub variant: u32,
-    /// Entries of the edge buffer's runs: its part's own, and where it meets others.
+    /// Entries of the edge buffer: its part's own, and where it meets others.
     pub edges: [u32; 2],
     /// The most room that any of those edges has.
     pub edge_room: f32,

@@ -165,8 +165,8 @@ impl Culler<'_> {
         {
             return;
         }
-        let entries = self.gpu_scene.objects[drawing.index].edges;
-        for run in entries.iter().flat_map(|&entry| &geometry.edges.runs[entry as usize][list as usize]) {
+        let entries = self.gpu_scene.objects[drawing.index].edges.map(|at| &geometry.edges.entries[at as usize]);
+        for (entry, run) in entries.iter().flat_map(|it| it.runs[list as usize].iter().map(move |run| (it, run))) {
             let own = run.bounds.filter(|_| self.is_on).map(|it| it.transformed(self.placement(drawing)));
             let least = least_pixels * own.map_or(drawing.pixel_size, |it| self.context.frustum.pixel_size_at(&it))
                 / object.stretch;
@@ -178,7 +178,7 @@ impl Culler<'_> {
                 let draw = DrawCommand {
                     index_count: 6 * (count - start).min(MOST_EDGES_IN_DRAW) as u32,
                     first_index: geometry.first_index[self.gpu_scene.scene.meshes.len()],
-                    vertex_offset: 4 * (run.first as i32 + start as i32),
+                    vertex_offset: 4 * (entry.first + run.first + start as u32) as i32,
                     ..object.whole
                 };
                 let key = BatchKey { state: drawing.state, ..BatchKey::default() };
