@@ -44,10 +44,12 @@ pub fn draw_occluders(
     (gpu_scene, states, posed): (&GpuScene, &DrawStates, &PosedScene),
 ) {
     let least_pixels = (LEAST_SHARE * buffer.pixels()).max(LEAST_PIXELS);
+    // With only smaller ones, the most that are tried could not cover enough.
+    let least_of_largest = (LEAST_COVER * buffer.pixels() / MOST_TRIED as f32).max(least_pixels);
     let mut found: Vec<Candidate<'_>> = Vec::new();
     for index in objects {
         let object = &posed.objects[index];
-        let least_area = pixel_size_at(&object.bounds).map_or(f32::MAX, |size| least_pixels * size * size);
+        let least_area = pixel_size_at(&object.bounds).map_or(f32::MAX, |size| least_of_largest * size * size);
         if object.bounds.half_size().length_squared() < least_area {
             continue;
         }
@@ -62,7 +64,7 @@ pub fn draw_occluders(
         {
             let bounds = occluder.bounds.transformed(placement);
             let pixels = pixel_size_at(&bounds).map_or(0.0, |size| area(occluder) / (size * size));
-            if pixels >= least_pixels {
+            if pixels >= least_of_largest {
                 found.push(Candidate { mesh, faces: &occluder.faces, placement, cull, bounds, pixels });
             }
         }
