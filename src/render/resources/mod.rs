@@ -3,6 +3,7 @@
 mod cache;
 mod draw_state;
 mod edge_buffer;
+mod edge_runs;
 mod geometry;
 mod gpu_scene;
 mod material;

@@ -166,11 +166,12 @@ impl Culler<'_> {
             return;
         }
         let entries = self.gpu_scene.objects[drawing.index].edges.map(|at| &geometry.edges.entries[at as usize]);
-        for (entry, run) in entries.iter().flat_map(|it| it.runs[list as usize].iter().map(move |run| (it, run))) {
+        let runs = entries.iter().flat_map(|it| geometry.edges.runs.of(it.runs, list).map(|run| (it.first, run)));
+        for (first, (run, rooms)) in runs {
             let own = run.bounds.filter(|_| self.is_on).map(|it| it.transformed(self.placement(drawing)));
             let least = least_pixels * own.map_or(drawing.pixel_size, |it| self.context.frustum.pixel_size_at(&it))
                 / object.stretch;
-            let count = run.rooms.partition_point(|&room| room > least);
+            let count = rooms.partition_point(|&room| room > least);
             if count == 0 || own.is_some_and(|bounds| !self.context.shows(drawing.batching, &bounds)) {
                 continue;
             }
@@ -178,7 +179,7 @@ impl Culler<'_> {
                 let draw = DrawCommand {
                     index_count: 6 * (count - start).min(MOST_EDGES_IN_DRAW) as u32,
                     first_index: geometry.first_index[self.gpu_scene.scene.meshes.len()],
-                    vertex_offset: 4 * (entry.first + run.first + start as u32) as i32,
+                    vertex_offset: 4 * (first as usize + run.edges.start + start) as i32,
                     ..object.whole
                 };
                 let key = BatchKey { state: drawing.state, ..BatchKey::default() };
