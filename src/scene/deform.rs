@@ -1,10 +1,13 @@
-//! Skins, as far as the CPU needs them: to frame a model and to cull it. The GPU skins what is drawn.
+//! Skins, as far as the CPU needs them: to frame, simplify and cull a model. The GPU skins what is drawn.
 
 use super::mesh::renumber;
-use super::{Aabb, Instance, Mesh, Part, Pose, Scene};
-use glam::{Affine3A, Vec3};
+use super::{Aabb, Instance, Mesh, Part, Pose, Scene, Vertices};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
+
+/// Steps of this around a circle land as far apart as any can.
+const GOLDEN_ANGLE: f32 = 2.399_963;
 
 #[derive(Clone, Debug)]
 pub struct Joint {
@@ -19,7 +22,7 @@ impl JointVertices {
     pub fn new(mesh: &Mesh, part: &Part) -> Self {
         let mut lists = BTreeMap::<Option<usize>, Vec<u32>>::new();
         for vertex in renumber(&mut mesh.indices_of(&part.levels[0]).to_vec()) {
-            let mut joints = mesh.joints_of(vertex as usize).map(|(joint, _)| Some(joint));
+            let mut joints = mesh.vertices.joints_of(vertex as usize).map(|(joint, _)| Some(joint));
             for joint in [joints.next().flatten()].into_iter().chain(joints) {
                 lists.entry(joint).or_default().push(vertex);
             }
@@ -47,6 +50,22 @@ impl JointBounds {
     }
 }
 
+impl Vertices {
+    /// The joints that a vertex follows, with their weights.
+    fn joints_of(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
+        let sets = self.influences.iter().filter_map(move |set| set.get(vertex));
+        sets.flat_map(|it| it.joints.map(usize::from).into_iter().zip(it.weights)).filter(|(_, weight)| *weight > 0.0)
+    }
+
+    /// A vertex's weights as three numbers for the simplifier to keep. Two tell its joints apart, by a point on a circle
+    /// for each. The sum of the squared weights dips through a bend, which keeps the faces that let it curve.
+    pub(super) fn bend(&self, vertex: usize) -> Vec3 {
+        let total: f32 = self.joints_of(vertex).map(|(_, weight)| weight).sum();
+        let shares = self.joints_of(vertex).map(|(joint, weight)| (joint as f32, weight / total));
+        shares.map(|(joint, share)| share * Vec2::from_angle(GOLDEN_ANGLE * joint).extend(share)).sum()
+    }
+}
+
 impl Mesh {
     pub fn deforms(&self) -> bool {
         !self.vertices.influences.is_empty() || !self.vertices.morphs.is_empty()
@@ -57,15 +76,9 @@ impl Mesh {
         self.parts.iter().map(|part| JointVertices::new(self, part).bounds(&self.vertices.positions)).collect()
     }
 
-    /// The joints that a vertex follows, with their weights.
-    fn joints_of(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
-        let sets = self.vertices.influences.iter().filter_map(move |set| set.get(vertex));
-        sets.flat_map(|it| it.joints.map(usize::from).into_iter().zip(it.weights)).filter(|(_, weight)| *weight > 0.0)
-    }
-
     pub(super) fn joints_in_use(&self) -> BTreeSet<usize> {
         let count = self.vertices.influences.first().map_or(0, Vec::len);
-        (0..count).flat_map(|vertex| self.joints_of(vertex)).map(|(joint, _)| joint).collect()
+        (0..count).flat_map(|vertex| self.vertices.joints_of(vertex)).map(|(joint, _)| joint).collect()
     }
 }
 
@@ -95,7 +108,7 @@ impl Scene {
         for (vertex, position) in positions.iter_mut().enumerate() {
             let weighted =
                 |(joint, weight): (usize, f32)| joints[joint].transform_point3(*position).extend(1.0) * weight;
-            let sum: glam::Vec4 = mesh.joints_of(vertex).map(weighted).sum();
+            let sum: Vec4 = mesh.vertices.joints_of(vertex).map(weighted).sum();
             *position = if sum.w > 0.0 { to_placement.transform_point3(sum.truncate() / sum.w) } else { *position };
         }
         Some(positions)

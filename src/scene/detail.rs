@@ -35,8 +35,8 @@ impl Mesh {
     /// `is_sorted` says which parts are drawn from back to front, and so only ever in full.
     pub(super) fn optimize(&mut self, with_clusters: bool, is_sorted: impl Fn(usize) -> bool + Sync) {
         let mean_area = self.parts.iter().map(|it| it.area).sum::<f32>() / self.triangles() as f32;
-        // An error that is measured at rest says nothing of a mesh that bends.
-        let may_simplify = |at: usize| !is_sorted(at) && !self.deforms();
+        // An error that is measured at rest says nothing of a morph target.
+        let may_simplify = |at: usize| !is_sorted(at) && self.vertices.morphs.is_empty();
         let chains = |(at, part)| self.chains(part, may_simplify(at), with_clusters.then_some(mean_area));
         let mut made: Vec<Vec<Chain>> = self.parts.par_iter().enumerate().map(chains).collect();
         let in_mesh = |(levels, piece): &Chain| levels[0].1.iter().map(|&it| piece.origins[it as usize]).collect();
@@ -78,7 +78,8 @@ impl Mesh {
         let piece = Piece::cut(&self.vertices, part.has, self.indices_of(&part.levels[0]).to_vec());
         let is_faces = part.topology == Topology::Triangles;
         let simplifies = may_simplify && part.triangles as usize >= FEWEST_TO_SIMPLIFY;
-        let shape = simplifies.then(|| piece.shape(&self.vertices));
+        // Vertices at one position may follow different joints.
+        let shape = (simplifies && !self.deforms()).then(|| piece.shape(&self.vertices));
         let shape = shape.filter(|it| (it.origins.len() as f32) < SEAMLESS * piece.origins.len() as f32);
         let ordered = |piece: &Piece, indices: &[u32], error: f32| {
             let (indices, clusters) = match mean_area {

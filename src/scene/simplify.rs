@@ -62,6 +62,8 @@ pub struct Piece {
     /// The vertices from here on are the copies.
     pub first_moved: usize,
     has: Attributes,
+    /// No vertex of a skin moves, since each copy would have to be skinned in every frame.
+    is_skinned: bool,
     /// What the simplifier should keep besides shape, interleaved, with a weight for each component.
     attributes: Vec<f32>,
     weights: Vec<f32>,
@@ -71,6 +73,7 @@ impl Piece {
     pub fn cut(vertices: &Vertices, has: Attributes, mut indices: Vec<u32>) -> Self {
         let origins = renumber(&mut indices);
         let mut attributes = Vec::new();
+        let is_skinned = !vertices.influences.is_empty();
         for &origin in &origins {
             let origin = origin as usize;
             if has.normals {
@@ -82,12 +85,21 @@ impl Piece {
             for set in (0..2).filter(|&set| has.uvs[set]) {
                 attributes.extend(vertices.uvs[set][origin].to_array());
             }
+            if is_skinned {
+                attributes.extend(vertices.bend(origin).to_array());
+            }
         }
-        let weighed = [(has.normals, 3, 0.25), (has.colors, 4, 2.0), (has.uvs[0], 2, 4.0), (has.uvs[1], 2, 4.0)];
+        let positions = origins.iter().map(|&origin| vertices.positions[origin as usize]).collect();
+        let weighed = [
+            (has.normals, 3, 0.25),
+            (has.colors, 4, 2.0),
+            (has.uvs[0], 2, 4.0),
+            (has.uvs[1], 2, 4.0),
+            (is_skinned, 3, 2.0),
+        ];
         let weights =
             weighed.into_iter().filter(|(has, ..)| *has).flat_map(|(_, count, weight)| vec![weight; count]).collect();
-        let positions = origins.iter().map(|&origin| vertices.positions[origin as usize]).collect();
-        Self { indices, first_moved: origins.len(), origins, positions, has, attributes, weights }
+        Self { indices, first_moved: origins.len(), origins, positions, has, is_skinned, attributes, weights }
     }
 
     /// Moves copies of its vertices, which start at `first` in `to`, to where its levels have them.
@@ -166,7 +178,7 @@ impl Piece {
         for (at, (vertex, position)) in level.vertices.iter_mut().zip(level.positions).enumerate() {
             let position = position.clamp(bounds.min.into(), bounds.max.into());
             let distance = position.distance(self.positions[*vertex as usize]);
-            if distance > LEAST_MOVE * level.error && shown[at] < MOST_SHOWN * level.error {
+            if !self.is_skinned && distance > LEAST_MOVE * level.error && shown[at] < MOST_SHOWN * level.error {
                 self.origins.push(self.origins[*vertex as usize]);
                 self.attributes.extend(&level.attributes[at * width..][..width]);
                 *vertex = self.positions.len() as u32;

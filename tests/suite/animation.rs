@@ -1,7 +1,8 @@
 //! Clips, skins and morph targets.
 
+use crate::optimize::{triangles, worst_difference};
 use crate::shadows::STARK;
-use crate::support::model::Model;
+use crate::support::model::{Model, sphere};
 use crate::support::pixels::{BLACK, RED, WHITE, at};
 use crate::support::{FLAT, Folder, HEAD_ON, Studio, head_on};
 use serde_json::json;
@@ -87,4 +88,39 @@ fn render_writes_sequences_and_bench_plays_a_clip() {
     assert_ne!(folder.picture("turn-0000.png"), folder.picture("turn-0001.png"));
     assert!(folder.succeeds("inkpass bench m.glb --size 64x64 --step 0.1 --frames 3 --validate").contains("upload"));
     folder.fails("inkpass render m.glb --set clip=mvoe -o x.png", 1, &["did you mean 'move'"]);
+}
+
+/// A tube of 36,864 triangles along x, from -2 to 2. Its right end follows node 2, and its middle half bends.
+fn limb() -> Model {
+    let (mut positions, indices) = sphere(96, 1.0);
+    let (mut normals, mut weights) = (Vec::new(), Vec::new());
+    for (at, position) in positions.as_chunks_mut().0.iter_mut().enumerate() {
+        let (x, (y, z)) =
+            ((at / 193) as f32 / 24.0 - 2.0, (std::f32::consts::TAU * (at % 193) as f32 / -192.0).sin_cos());
+        let share = (0.5 * x + 0.5).clamp(0.0, 1.0);
+        *position = [x, 0.2 * y, 0.2 * z];
+        normals.extend([0.0, y, z]);
+        weights.extend([1.0 - share, share, 0.0, 0.0]);
+    }
+    let (mut model, count) = (Model::of(&positions, &indices).skinned(), positions.len() / 3);
+    model.primitive()["attributes"]["JOINTS_0"] =
+        model.accessor(&[0, 1, 0, 0].repeat(count), 5121, "VEC4", count).into();
+    model.attribute("WEIGHTS_0", "VEC4", &weights);
+    model.attribute("NORMAL", "VEC3", &normals);
+    model.with_nodes(json!([{ "mesh": 0, "skin": 0 }, {}, {}])).with("skins/0/joints", json!([1, 2]))
+}
+
+#[test]
+fn a_skins_levels_keep_the_picture_however_its_joints_turn_or_grow() {
+    let poses = [
+        ("rotation", json!([0, 0, 0.707, 0.707])),
+        ("rotation", json!([0.707, 0, 0, 0.707])),
+        ("scale", json!([1, 12, 12])),
+    ];
+    for (path, value) in poses {
+        let mut studio = Studio::new(limb().with(&format!("nodes/2/{path}"), value).scene());
+        let view = "style=cel size=1080x1080 msaa=1 ground=false";
+        let (worst, drawn) = (worst_difference(&mut studio, view, 2), triangles(&mut studio, view, "main"));
+        assert!(worst < 3.0 && drawn < 12_000, "{path}: {worst} with {drawn}");
+    }
 }

@@ -94,7 +94,7 @@ fn a_depth_prepass_has_its_own_timing_and_saves_shading_with_the_same_picture() 
     assert!(with < 0.95 * without, "{with} against {without}");
 }
 
-fn triangles(studio: &mut Studio, settings: &str, pass: &str) -> u64 {
+pub fn triangles(studio: &mut Studio, settings: &str, pass: &str) -> u64 {
     let frame = studio.0.draw(&studio.look(settings), Probe::Passes).unwrap();
     frame.passes.iter().find(|it| it.name == pass).unwrap().triangles
 }

@@ -68,7 +68,8 @@ impl<'a> LodSelector<'a> {
                 let is_seen = || frustum.touches(&bounds) || (state.has_margin && self.context.is_near_view(&bounds));
                 CLUSTER_SHARE * frustum.pixel_size_at(&bounds) >= least_pixel_size || !is_seen()
             };
-            let may_show_far = CLUSTER_SHARE * furthest >= least_pixel_size && !level.clusters.is_empty();
+            let may_show_far =
+                object.is_rigid && CLUSTER_SHARE * furthest >= least_pixel_size && !level.clusters.is_empty();
             nearest >= least_pixel_size || (may_show_far && level.clusters.iter().all(is_far_or_unseen))
         })
     }

@@ -7,6 +7,7 @@ use crate::scene::{Aabb, AnimationTime, Form, JointBounds, Pose};
 use bytemuck::{BoxBytes, NoUninit};
 use glam::{Affine3A, Mat4, Vec4};
 use std::collections::HashMap;
+use std::ops::Range;
 
 /// What culling reads of an object, kept together because it is read for every object in every frame.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +17,7 @@ pub struct RenderObject {
     /// The whole of it at full detail.
     pub whole: DrawCommand,
     pub variant: u32,
-    /// The most that its transform stretches any length.
+    /// The most that its transform, or any joint of its skin, stretches any length.
     pub stretch: f32,
     /// The most that any of its edges has, in the world.
     pub edge_room: f32,
@@ -29,7 +30,7 @@ pub struct RenderObject {
 
 impl RenderObject {
     /// A draw of some of its mesh's indices, which start at `mesh_start` in the shared buffer.
-    pub fn piece(&self, mesh_start: u32, indices: &std::ops::Range<u32>) -> DrawCommand {
+    pub fn piece(&self, mesh_start: u32, indices: &Range<u32>) -> DrawCommand {
         DrawCommand { first_index: mesh_start + indices.start, index_count: indices.len() as u32, ..self.whole }
     }
 }
@@ -116,6 +117,9 @@ impl PosedScene {
         };
         let mesh_bounds: Vec<Aabb> = scene.meshes.iter().map(|mesh| mesh.bounds()).collect();
 
+        let of_skin = |skin: &Range<usize>| pose.joints[skin.clone()].iter().map(stretch).fold(0.0, f32::max);
+        let skin_stretches: Vec<f32> = scene.skins.iter().map(of_skin).collect();
+
         let count = gpu_scene.objects.len();
         let (mut objects, mut instances) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let mut instance_bounds = vec![Aabb::default(); placements.len()];
@@ -124,7 +128,7 @@ impl PosedScene {
             let placement = placements[instance];
             let posed = deformed(object, &placement);
             let bounds = posed.unwrap_or_else(|| part.bounds.transformed(&placement));
-            let stretch = stretch(&placement);
+            let stretch = stretch(&placement).max(scene.instances[instance].skin.map_or(0.0, |it| skin_stretches[it]));
             let bounds = if bounds.radius().is_finite() && stretch > 0.0 { bounds } else { Aabb::default() };
             instance_bounds[instance] = instance_bounds[instance].union(bounds);
             let indices = &part.levels[0].indices;
