@@ -51,6 +51,10 @@ impl JointBounds {
 }
 
 impl Vertices {
+    pub(super) fn deforms(&self) -> bool {
+        !self.influences.is_empty() || !self.morphs.is_empty()
+    }
+
     /// The joints that a vertex follows, with their weights.
     fn joints_of(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
         let sets = self.influences.iter().filter_map(move |set| set.get(vertex));
@@ -68,7 +72,7 @@ impl Vertices {
 
 impl Mesh {
     pub fn deforms(&self) -> bool {
-        !self.vertices.influences.is_empty() || !self.vertices.morphs.is_empty()
+        self.vertices.deforms()
     }
 
     /// For each part, at rest.

@@ -35,9 +35,9 @@ impl Mesh {
     /// `is_sorted` says which parts are drawn from back to front, and so only ever in full.
     pub(super) fn optimize(&mut self, with_clusters: bool, is_sorted: impl Fn(usize) -> bool + Sync) {
         let mean_area = self.parts.iter().map(|it| it.area).sum::<f32>() / self.triangles() as f32;
-        // An error that is measured at rest says nothing of a morph target.
-        let may_simplify = |at: usize| !is_sorted(at) && self.vertices.morphs.is_empty();
-        let chains = |(at, part)| self.chains(part, may_simplify(at), with_clusters.then_some(mean_area));
+        // An error that is measured at rest says nothing of a face that morphs.
+        let locked = self.near_morphs();
+        let chains = |(at, part)| self.chains(part, !is_sorted(at), &locked, with_clusters.then_some(mean_area));
         let mut made: Vec<Vec<Chain>> = self.parts.par_iter().enumerate().map(chains).collect();
         let in_mesh = |(levels, piece): &Chain| levels[0].1.iter().map(|&it| piece.origins[it as usize]).collect();
         let order = renumber(&mut made.iter().map(|chains| in_mesh(&chains[0])).collect::<Vec<Vec<u32>>>().concat());
@@ -74,11 +74,11 @@ impl Mesh {
     }
 
     /// A part's levels, then those of its shape if it has them. They get clusters if the mesh's mean area is given.
-    fn chains(&self, part: &Part, may_simplify: bool, mean_area: Option<f32>) -> Vec<Chain> {
+    fn chains(&self, part: &Part, may_simplify: bool, locked: &[bool], mean_area: Option<f32>) -> Vec<Chain> {
         let piece = Piece::cut(&self.vertices, part.has, self.indices_of(&part.levels[0]).to_vec());
         let is_faces = part.topology == Topology::Triangles;
         let simplifies = may_simplify && part.triangles as usize >= FEWEST_TO_SIMPLIFY;
-        // Vertices at one position may follow different joints.
+        // Vertices at one position may part as the mesh deforms.
         let shape = (simplifies && !self.deforms()).then(|| piece.shape(&self.vertices));
         let shape = shape.filter(|it| (it.origins.len() as f32) < SEAMLESS * piece.origins.len() as f32);
         let ordered = |piece: &Piece, indices: &[u32], error: f32| {
@@ -93,7 +93,7 @@ impl Mesh {
             (Level { indices: 0..indices.len() as u32, error, tolerance, clusters }, indices)
         };
         let chain = |mut piece: Piece| {
-            (if simplifies { piece.levels(ordered) } else { vec![ordered(&piece, &piece.indices, 0.0)] }, piece)
+            (if simplifies { piece.levels(locked, ordered) } else { vec![ordered(&piece, &piece.indices, 0.0)] }, piece)
         };
         [piece].into_par_iter().chain(shape).map(chain).collect()
     }

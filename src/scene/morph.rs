@@ -37,6 +37,21 @@ impl Morpher {
 }
 
 impl Mesh {
+    /// For each vertex, whether it is on a face that a target changes. Empty if there is no target.
+    pub(super) fn near_morphs(&self) -> Vec<bool> {
+        if self.vertices.morphs.is_empty() {
+            return Vec::new();
+        }
+        let mut is_changed = vec![false; self.vertices.len()];
+        self.vertices.morphs.iter().flatten().flatten().for_each(|&(vertex, _)| is_changed[vertex as usize] = true);
+        let mut is_near = is_changed.clone();
+        let faces = self.parts.iter().flat_map(|part| self.indices_of(&part.levels[0]).chunks(3));
+        for &vertex in faces.filter(|face| face.iter().any(|&it| is_changed[it as usize])).flatten() {
+            is_near[vertex as usize] = true;
+        }
+        is_near
+    }
+
     pub(super) fn morphed_positions(&self, weights: &[f32]) -> Vec<Vec3> {
         self.morphed(weights, 0, &self.vertices.positions)
     }

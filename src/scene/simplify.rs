@@ -3,7 +3,7 @@
 use super::Aabb;
 use super::mesh::{Attributes, Vertices, at_corners, face_normal, pack_color, renumber};
 use glam::{Vec2, Vec3, Vec4};
-use meshopt::{SimplifyOptions, VertexDataAdapter};
+use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 
 /// A level with fewer triangles than this is not worth simplifying.
 pub const FEWEST_TO_SIMPLIFY: usize = 96;
@@ -62,8 +62,8 @@ pub struct Piece {
     /// The vertices from here on are the copies.
     pub first_moved: usize,
     has: Attributes,
-    /// No vertex of a skin moves, since each copy would have to be skinned in every frame.
-    is_skinned: bool,
+    /// Not if the mesh deforms, since each copy would have to be posed in every frame.
+    may_move: bool,
     /// What the simplifier should keep besides shape, interleaved, with a weight for each component.
     attributes: Vec<f32>,
     weights: Vec<f32>,
@@ -99,7 +99,16 @@ impl Piece {
         ];
         let weights =
             weighed.into_iter().filter(|(has, ..)| *has).flat_map(|(_, count, weight)| vec![weight; count]).collect();
-        Self { indices, first_moved: origins.len(), origins, positions, has, is_skinned, attributes, weights }
+        Self {
+            indices,
+            first_moved: origins.len(),
+            origins,
+            positions,
+            has,
+            may_move: !vertices.deforms(),
+            attributes,
+            weights,
+        }
     }
 
     /// Moves copies of its vertices, which start at `first` in `to`, to where its levels have them.
@@ -128,13 +137,13 @@ impl Piece {
     }
 
     /// The full level, then ever coarser ones for as long as that works. `finish` gets each one's triangles and error,
-    /// while the next is being made.
-    pub fn levels<T: Send>(&mut self, finish: impl Fn(&Self, &[u32], f32) -> T + Sync) -> Vec<T> {
+    /// while the next is being made. The vertices of the mesh that are `locked` are in every level.
+    pub fn levels<T: Send>(&mut self, locked: &[bool], finish: impl Fn(&Self, &[u32], f32) -> T + Sync) -> Vec<T> {
         let bounds = Aabb::around(self.positions.iter().copied());
         let to_worst = if self.weights.is_empty() { WORST_OVER_MEAN_ERROR } else { 1.0 };
         let (mut levels, mut indices, mut error) = (Vec::new(), std::mem::take(&mut self.indices), 0.0f32);
         loop {
-            let (next, level) = rayon::join(|| self.coarser(&indices), || finish(self, &indices, error));
+            let (next, level) = rayon::join(|| self.coarser(&indices, locked), || finish(self, &indices, error));
             levels.push(level);
             let Some(next) = next else { return levels };
             // Successive errors are at different places, and seldom add up in full.
@@ -145,7 +154,7 @@ impl Piece {
 
     /// The level after this one, unless it would save too little. The vertices that are left move to where they best
     /// stand in for those that went, which saves a quarter of the triangles for the same picture.
-    fn coarser(&self, last: &[u32]) -> Option<Simplified> {
+    fn coarser(&self, last: &[u32], locked: &[bool]) -> Option<Simplified> {
         let triangles = Some(last.len() / 3).filter(|&it| it >= FEWEST_TO_SIMPLIFY)?;
         // Borders stay where they are, so that no crack opens toward a neighbour at another level.
         // A seam may be crossed, at the price of the error in its attributes.
@@ -155,13 +164,15 @@ impl Piece {
         let mut positions: Vec<Vec3> = vertices.iter().map(|&it| self.positions[it as usize]).collect();
         let own = |&vertex: &u32| &self.attributes[vertex as usize * width..][..width];
         let mut attributes: Vec<f32> = vertices.iter().flat_map(own).copied().collect();
+        let is_locked = |&vertex: &u32| locked.get(self.origins[vertex as usize] as usize) == Some(&true);
+        let lock = |vertex| if is_locked(vertex) { SimplifyVertex::Lock } else { SimplifyVertex::None };
         let count = meshopt::simplify_with_update(
             &mut indices,
             bytemuck::cast_slice_mut(&mut positions),
             &mut attributes,
             &self.weights,
             size_of_val(&self.weights[..]),
-            None,
+            Some(&Vec::from_iter(vertices.iter().map(lock))),
             3 * if triangles > DENSE { triangles / 2 } else { triangles * 7 / 10 },
             f32::MAX,
             options,
@@ -178,7 +189,7 @@ impl Piece {
         for (at, (vertex, position)) in level.vertices.iter_mut().zip(level.positions).enumerate() {
             let position = position.clamp(bounds.min.into(), bounds.max.into());
             let distance = position.distance(self.positions[*vertex as usize]);
-            if !self.is_skinned && distance > LEAST_MOVE * level.error && shown[at] < MOST_SHOWN * level.error {
+            if self.may_move && distance > LEAST_MOVE * level.error && shown[at] < MOST_SHOWN * level.error {
                 self.origins.push(self.origins[*vertex as usize]);
                 self.attributes.extend(&level.attributes[at * width..][..width]);
                 *vertex = self.positions.len() as u32;

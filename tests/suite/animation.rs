@@ -113,14 +113,27 @@ fn limb() -> Model {
 #[test]
 fn a_skins_levels_keep_the_picture_however_its_joints_turn_or_grow() {
     let poses = [
-        ("rotation", json!([0, 0, 0.707, 0.707])),
-        ("rotation", json!([0.707, 0, 0, 0.707])),
-        ("scale", json!([1, 12, 12])),
+        ("rotation", json!([0, 0, 0.707, 0.707]), 3.0),
+        ("rotation", json!([0.707, 0, 0, 0.707]), 1.0),
+        ("scale", json!([1, 12, 12]), 0.3),
     ];
-    for (path, value) in poses {
+    for (path, value, most) in poses {
         let mut studio = Studio::new(limb().with(&format!("nodes/2/{path}"), value).scene());
         let view = "style=cel size=1080x1080 msaa=1 ground=false";
         let (worst, drawn) = (worst_difference(&mut studio, view, 2), triangles(&mut studio, view, "main"));
-        assert!(worst < 3.0 && drawn < 12_000, "{path}: {worst} with {drawn}");
+        assert!(worst < most && drawn < 12_000, "{path}: {worst} with {drawn}");
     }
+}
+
+#[test]
+fn levels_keep_the_faces_that_a_target_moves_and_thin_the_rest() {
+    let is_raised = |&[x, y, z]: &[f32; 3]| x.hypot(y) < 0.1 && z > 0.0;
+    let positions = sphere(128, 1.0).0;
+    let changes = positions.as_chunks().0.iter().flat_map(|it| [0.0, 0.0, if is_raised(it) { 0.8 } else { 0.0 }]);
+    let mut model = Model::sphere(128, 1.0).with("meshes/0/weights", json!([1]));
+    model.primitive()["targets"] = json!([{ "POSITION": model.floats("VEC3", &Vec::from_iter(changes)) }]);
+    let mut studio = Studio::new(model.scene());
+    let view = "style=cel size=1080x1080 msaa=1 ground=false camera.position=7,1,2";
+    let (worst, drawn) = (worst_difference(&mut studio, view, 2), triangles(&mut studio, view, "main"));
+    assert!(worst < 1.0 && drawn < 10_000, "{worst} with {drawn} of 65,536");
 }
