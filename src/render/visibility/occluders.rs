@@ -44,7 +44,7 @@ pub fn draw_occluders(
     (gpu_scene, states, posed): (&GpuScene, &DrawStates, &PosedScene),
 ) {
     let least_pixels = (LEAST_SHARE * buffer.pixels()).max(LEAST_PIXELS);
-    // With only smaller ones, the most that are tried could not cover enough.
+    // If all that are tried were smaller than this, they would cover too little.
     let least_of_largest = (LEAST_COVER * buffer.pixels() / MOST_TRIED as f32).max(least_pixels);
     let mut found: Vec<Candidate<'_>> = Vec::new();
     for index in objects {
